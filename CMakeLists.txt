@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.21)
+project(kachel VERSION 0.1.0 DESCRIPTION "A renderer for tile-based GPUs" LANGUAGES CXX)
+
+option(KACHEL_BUILD_TOOLS "Build the kachel command" ${PROJECT_IS_TOP_LEVEL})
+option(KACHEL_BUILD_EXAMPLES "Build the examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(KACHEL_BUILD_TESTS "Build the tests" OFF)
+option(KACHEL_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Targets.cmake)
+
+find_package(glm REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(src)
+
+if(KACHEL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

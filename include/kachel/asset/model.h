@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kachel/asset/animation.h"
+#include "kachel/asset/camera.h"
+#include "kachel/asset/geometry.h"
+#include "kachel/asset/light.h"
+#include "kachel/asset/material.h"
+
+namespace kachel {
+
+/// A node tree and what it refers to, as plain data in which every index is in range.
+struct Model {
+    struct Primitive {
+        std::shared_ptr<const Geometry> geometry;
+        uint32_t material = 0;
+    };
+
+    struct Mesh {
+        std::vector<Primitive> primitives;
+    };
+
+    struct Skin {
+        std::vector<uint32_t> joints;             ///< Nodes.
+        std::vector<Mat4> inverse_bind_matrices;  ///< One per joint.
+    };
+
+    struct Node {
+        std::string name;
+        std::optional<uint32_t> parent;  ///< Always an earlier node.
+        Transform transform;
+        std::optional<Mat4> matrix;  ///< Stands in for `transform`, and may shear.
+        std::optional<uint32_t> mesh;
+        std::optional<uint32_t> skin;      ///< Has every joint that the mesh's vertices name.
+        std::vector<float> morph_weights;  ///< One per morph target of the mesh.
+        std::optional<Camera> camera;
+        std::optional<Light> light;
+    };
+
+    std::vector<Node> nodes;
+    std::vector<Mesh> meshes;
+    std::vector<Material> materials;
+    std::vector<Skin> skins;
+    std::vector<std::shared_ptr<const Animation>> animations;
+    /// The nodes that have a camera, in the order of the file's cameras.
+    std::vector<uint32_t> camera_nodes;
+    /// What the file asked for and does not get, such as an optional extension.
+    std::vector<std::string> warnings;
+};
+
+}  // namespace kachel

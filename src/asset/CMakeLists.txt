@@ -1,0 +1,3 @@
+add_subdirectory(geometry)
+add_subdirectory(gltf)
+add_subdirectory(image)

@@ -1,0 +1,61 @@
+#include "kachel/base/optimizations.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/fail.h"
+
+namespace kachel {
+namespace {
+
+constexpr OptimizationInfo kOptimizations[] = {
+    {Optimization::Discard, "discard", "do not store what nobody reads"},
+    {Optimization::TileMsaa, "tile-msaa", "resolve multisampling on the tile"},
+    {Optimization::StateCache, "state-cache", "drop GL calls that change nothing"},
+    {Optimization::PersistentMapping, "persistent-mapping", "keep the uniform ring mapped"},
+    {Optimization::VertexBindings, "vertex-bindings", "change vertex buffers apart from their layout"},
+    {Optimization::PassCulling, "pass-culling", "skip passes whose results nobody reads"},
+    {Optimization::PassMerging, "pass-merging", "reorder and merge passes that share targets"},
+    {Optimization::Aliasing, "aliasing", "let targets with disjoint lifetimes share memory"},
+    {Optimization::FrustumCulling, "frustum-culling", "skip objects outside the view"},
+    {Optimization::Instancing, "instancing", "draw objects with the same geometry together"},
+    {Optimization::DepthSorting, "depth-sorting", "draw opaque objects front to back"},
+    {Optimization::KeptDrawLists, "kept-draw-lists", "reuse a view's draw list while it holds"},
+    {Optimization::KeptShadows, "kept-shadows", "redraw the shadow map only when it changes"},
+    {Optimization::FrameSkipping, "frame-skipping", "draw no frame when nothing visible changed"},
+};
+
+}  // namespace
+
+Span<const OptimizationInfo> all_optimizations() {
+    return kOptimizations;
+}
+
+Result<Optimizations> Optimizations::without(std::string_view names) const {
+    Optimizations set = *this;
+    while (!names.empty()) {
+        const std::string_view name = names.substr(0, names.find_first_of(", "));
+        names.remove_prefix(std::min(name.size() + 1, names.size()));
+        const auto* found = std::find_if(std::begin(kOptimizations), std::end(kOptimizations),
+                                         [&](const OptimizationInfo& info) { return info.name == name; });
+        if (found != std::end(kOptimizations)) {
+            set = set.without(found->optimization);
+        } else if (name == "all") {
+            set = none();
+        } else if (!name.empty()) {
+            std::string known = "all";
+            for (const OptimizationInfo& info : kOptimizations) known += fmt::format(", {}", info.name);
+            return invalid("unknown optimisation '{}'; the names are: {}", name, known);
+        }
+    }
+    return set;
+}
+
+Result<Optimizations> Optimizations::with_environment() const {
+    const char* names = std::getenv("KACHEL_DISABLE");
+    Result<Optimizations> set = without(names ? names : "");
+    if (!set) return at("KACHEL_DISABLE", set.error());
+    return set;
+}
+
+}  // namespace kachel
