@@ -1,0 +1,81 @@
+#include "kachel/asset/image.h"
+
+#include <cstring>
+#include <string_view>
+
+#include "asset/image/codecs.h"
+#include "asset/image/size_limits.h"
+#include "base/fail.h"
+#include "kachel/base/file.h"
+
+namespace kachel {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Format {
+    std::string_view name;
+    size_t magic_offset;
+    std::string_view magic;
+    /// Null for a format that is listed only so that the error can name it.
+    Result<Size> (*peek_size)(Bytes) = nullptr;
+    Result<Image> (*decode)(Bytes) = nullptr;
+};
+
+constexpr Format kFormats[] = {
+    {"PNG", 0, "\x89PNG", peek_png_size, decode_png},
+    {"JPEG", 0, "\xFF\xD8\xFF", peek_jpeg_size, decode_jpeg},
+    {"WebP", 8, "WEBP"},
+    {"KTX2", 0, "\xABKTX 20"},
+    {"KTX", 0, "\xABKTX 11"},
+    {"AVIF", 4, "ftypavif"},
+    {"GIF", 0, "GIF8"},
+    {"BMP", 0, "BM"},
+    {"DDS", 0, "DDS "},
+    {"TIFF", 0, "II*\0"sv},
+    {"TIFF", 0, "MM\0*"sv},
+    {"OpenEXR", 0, "v/1\x01"},
+    {"Radiance HDR", 0, "#?R"},
+};
+
+bool is_in_format(Bytes file, const Format& format) {
+    return file.size() >= format.magic_offset + format.magic.size() &&
+           std::memcmp(file.data() + format.magic_offset, format.magic.data(), format.magic.size()) == 0;
+}
+
+Result<const Format*> decodable_format(Bytes file) {
+    if (file.empty()) return invalid("the image is empty");
+    for (const Format& format : kFormats) {
+        if (!is_in_format(file, format)) continue;
+        if (format.decode) return &format;
+        return fail(ErrorCode::Unsupported, "{} images are not supported; use PNG or JPEG", format.name);
+    }
+    return invalid("not a PNG or JPEG image");
+}
+
+}  // namespace
+
+Result<Size> peek_image_size(Bytes file) {
+    KACHEL_ASSIGN(const Format* format, decodable_format(file));
+    return within_memory([&] { return format->peek_size(file); });
+}
+
+Result<Image> decode_image(Bytes file) {
+    KACHEL_ASSIGN(const Format* format, decodable_format(file));
+    return within_memory([&] { return format->decode(file); });
+}
+
+Result<Image> load_image(const std::string& path) {
+    KACHEL_ASSIGN(const auto file, within_memory([&] { return read_file(path, kMaxImageFileBytes); }));
+    Result<Image> image = decode_image(file);
+    if (!image) return at(path, image.error());
+    return image;
+}
+
+Result<void> save_png(const Image& image, const std::string& path) {
+    const auto file = encode_png(image);
+    if (!file) return at(path, file.error());
+    return write_file(path, *file);
+}
+
+}  // namespace kachel

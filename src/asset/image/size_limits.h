@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <new>
+
+#include "base/fail.h"
+#include "kachel/asset/image.h"
+
+namespace kachel {
+
+/// Room for the largest image, uncompressed.
+inline constexpr size_t kMaxImageFileBytes = size_t{1} << 31;
+
+/// Accepts the size that a file's header claims, before anything is allocated for it.
+inline Result<Size> checked_image_size(int64_t width, int64_t height) {
+    if (width < 1 || height < 1 || width > kMaxImageSide || height > kMaxImageSide) {
+        return invalid("the image is {}x{}; each side must be from 1 to {}", width, height, kMaxImageSide);
+    }
+    return Size{int(width), int(height)};
+}
+
+/// Runs `work`, and reports running out of memory as an error: an image within the limits can still take gigabytes.
+template <class Work>
+auto within_memory(Work work) -> decltype(work()) {
+    try {
+        return work();
+    } catch (const std::bad_alloc&) {
+        return fail(ErrorCode::Unsupported, "there is not enough memory for the image");
+    }
+}
+
+}  // namespace kachel
