@@ -46,13 +46,15 @@ struct GeometryData {
 class Geometry {
 public:
     /// Checks sizes, indices and finiteness, and normalises normals, tangents and joint weights. Triangles with no
-    /// normals get flat ones; with `tangent_uv_set` and no tangents, they get MikkTSpace tangents for that set.
+    /// normals get flat ones; with `tangent_uv_set` and no tangents, they get MikkTSpace tangents for that set, if
+    /// they have it. Either may add vertices. Corners left over after the last whole primitive are dropped, and a
+    /// vertex whose weights are all zero follows joint 0.
     static Result<std::shared_ptr<const Geometry>> create(GeometryData data, std::optional<int> tangent_uv_set = {});
 
     const GeometryData& data() const { return data_; }
     /// Of the positions, before morphing and skinning.
     const Bounds& bounds() const { return bounds_; }
-    /// Of each morph target's position offsets.
+    /// Of each morph target's position offsets; never empty.
     const std::vector<Bounds>& morph_bounds() const { return morph_bounds_; }
     /// Of the positions that each joint moves, up to the highest joint used. No vertex names a joint beyond it.
     const std::vector<Bounds>& joint_bounds() const { return joint_bounds_; }

@@ -4,7 +4,8 @@
 
 #include "kachel/asset/geometry.h"
 
-/// Simple shapes about the origin, with normals and one set of texture coordinates.
+/// Simple shapes about the origin, with normals and one set of texture coordinates: seen from outside, u runs
+/// to the right and v down. For a normal map, add tangents with `Geometry::create(shape->data(), 0)`.
 namespace kachel {
 
 /// In the XZ plane, facing +Y.
