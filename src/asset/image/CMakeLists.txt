@@ -1,5 +1,7 @@
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 
-kachel_add_layer(image halving.cpp image.cpp jpeg_decoder.cpp png_decoder.cpp png_encoder.cpp)
+kachel_add_layer(image
+  environment.cpp halving.cpp image.cpp jpeg_decoder.cpp light_tree.cpp png_decoder.cpp png_encoder.cpp prefilter.cpp
+  radiance.cpp studio.cpp)
 target_link_libraries(kachel_image PUBLIC JPEG::JPEG PNG::PNG)

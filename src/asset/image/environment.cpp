@@ -1,0 +1,72 @@
+#include "kachel/asset/environment.h"
+
+#include <algorithm>
+
+#include "asset/image/halving.h"
+#include "asset/image/light_tree.h"
+#include "asset/image/prefilter.h"
+#include "asset/image/radiance.h"
+#include "asset/image/rgb9e5.h"
+#include "asset/image/size_limits.h"
+#include "base/fail.h"
+#include "kachel/base/file.h"
+
+namespace kachel {
+namespace {
+
+constexpr int kMaxPanoramaSide = 4096;
+
+/// Four faces span the horizon.
+int cube_size_for(Size panorama) {
+    int size = 256;
+    while (size > 64 && 4 * size > panorama.width) size /= 2;
+    return size;
+}
+
+Panorama halve(const Panorama& full) {
+    // Clamped first, so that one NaN does not spoil its neighbours.
+    const auto read = [&](int x, int y) { return clamp_to_rgb9e5(full.pixels[size_t(y) * full.size.width + x]); };
+    Panorama half{half_of(full.size), {}};
+    half.pixels.reserve(half.size.area());
+    for (int y = 0; y < half.size.height; ++y) {
+        for (int x = 0; x < half.size.width; ++x) half.pixels.push_back(halved_pixel(full.size, x, y, read));
+    }
+    return half;
+}
+
+Result<std::shared_ptr<const Environment>> prepare(const Panorama& panorama) {
+    if (std::max(panorama.size.width, panorama.size.height) > kMaxPanoramaSide) return prepare(halve(panorama));
+
+    auto environment = std::make_shared<Environment>();
+    environment->panorama_size = panorama.size;
+    environment->panorama.resize(panorama.pixels.size());
+    std::transform(panorama.pixels.begin(), panorama.pixels.end(), environment->panorama.begin(), pack_rgb9e5);
+    environment->cube_size = cube_size_for(panorama.size);
+    environment->cube_levels = prefilter(LightTree(panorama.size, environment->panorama, environment->cube_size));
+    return environment;
+}
+
+Result<Panorama> load_panorama(const std::string& path) {
+    KACHEL_ASSIGN(const auto file, read_file(path, kMaxImageFileBytes));
+    Result<Panorama> panorama = decode_radiance(file);
+    if (!panorama) return at(path, panorama.error());
+    return panorama;
+}
+
+}  // namespace
+
+Result<std::shared_ptr<const Environment>> make_environment(const Panorama& panorama) {
+    const auto [width, height] = panorama.size;
+    KACHEL_TRY(checked_image_size(width, height));
+    if (panorama.pixels.size() != panorama.size.area()) {
+        return invalid("a panorama of {}x{} cannot have {} pixels", width, height, panorama.pixels.size());
+    }
+    return within_memory([&] { return prepare(panorama); });
+}
+
+Result<std::shared_ptr<const Environment>> load_environment(const std::string& path) {
+    KACHEL_ASSIGN(const Panorama panorama, within_memory([&] { return load_panorama(path); }));
+    return make_environment(panorama);
+}
+
+}  // namespace kachel
