@@ -1,0 +1,150 @@
+#include "asset/gltf/meshes.h"
+
+#include <algorithm>
+
+namespace kachel::gltf {
+namespace {
+
+/// Finds the attributes of one primitive, which must all have as many elements as its positions.
+class Attributes {
+public:
+    Attributes(Accessors& accessors, size_t vertex_count) : accessors_(accessors), vertex_count_(vertex_count) {}
+
+    AccessorUse use(Json index, Shape shape) const {
+        const AccessorUse attribute = accessors_.use(index, shape);
+        if (attribute && attribute->count != vertex_count_) {
+            index.fail("accessor {} has {} elements, but POSITION has {}", attribute->index, attribute->count,
+                       vertex_count_);
+        }
+        return attribute;
+    }
+
+    std::vector<PrimitiveSource::JointSet> joint_sets(Json attributes) const {
+        std::vector<PrimitiveSource::JointSet> sets;
+        while (!attributes.failed()) {
+            const std::string joints_name = "JOINTS_" + std::to_string(sets.size());
+            const std::string weights_name = "WEIGHTS_" + std::to_string(sets.size());
+            const Json joints = attributes[joints_name];
+            const Json weights = attributes[weights_name];
+            if (!joints && !weights) break;
+            sets.push_back({use(joints.required(), Shape::Vec4), use(weights.required(), Shape::Vec4)});
+        }
+        return sets;
+    }
+
+    PrimitiveSource::Target target(Json json) const {
+        for (const Json attribute : json.members()) {
+            if (attribute.key().rfind("TEXCOORD_", 0) == 0 || attribute.key().rfind("COLOR_", 0) == 0) {
+                attribute.warn("only positions, normals and tangents are morphed");
+            }
+        }
+        return {use(json["POSITION"], Shape::Vec3), use(json["NORMAL"], Shape::Vec3),
+                use(json["TANGENT"], Shape::Vec3)};
+    }
+
+private:
+    Accessors& accessors_;
+    size_t vertex_count_;
+};
+
+size_t count_targets(Json::Children primitives) {
+    size_t most = 0;
+    for (const Json primitive : primitives) {
+        const size_t count = primitive["targets"].elements().size();
+        if (count > kMaxMorphTargets) {
+            primitive["targets"].fail("has {} elements; the limit is {}", count, kMaxMorphTargets);
+            return 0;
+        }
+        most = std::max(most, count);
+    }
+    return most;
+}
+
+}  // namespace
+
+const MeshUse& Meshes::use(Json mesh) {
+    const auto [entry, is_new] = uses_.try_emplace(mesh.index());
+    MeshUse& use = entry->second;
+    if (!is_new) return use;
+
+    const Json::Children primitives = mesh["primitives"].required().elements();
+    const size_t target_count = count_targets(primitives);
+    Model::Mesh result;
+    for (const Json json : primitives) {
+        std::optional<PrimitiveSource> primitive = read_primitive(json, target_count);
+        if (mesh.failed()) return use;
+        if (!primitive) continue;
+        by_primitive_.push_back(&plan(std::move(*primitive)));
+        result.primitives.push_back({nullptr, materials_.use(json["material"]).index});
+    }
+    if (result.primitives.empty()) return use;
+
+    use.index = uint32_t(model_.meshes.size());
+    model_.meshes.push_back(std::move(result));
+    use.morph_weights.resize(target_count);
+    if (target_count > 0) mesh["weights"].read_numbers(use.morph_weights);
+    return use;
+}
+
+void Meshes::attach_geometry() {
+    auto planned = by_primitive_.begin();
+    for (Model::Mesh& mesh : model_.meshes) {
+        for (Model::Primitive& primitive : mesh.primitives) primitive.geometry = (*planned++)->result;
+    }
+}
+
+std::optional<PrimitiveSource> Meshes::read_primitive(Json primitive, size_t target_count) {
+    const Json json = primitive["attributes"].required();
+    const AccessorUse positions = source_.accessors.use(json["POSITION"], Shape::Vec3);
+    if (!positions) {
+        primitive.warn("has no POSITION, and is left out");
+        return std::nullopt;
+    }
+    const Attributes attributes(source_.accessors, positions->count);
+    PrimitiveSource result{primitive,
+                           Mode(primitive["mode"].integer(uint32_t(Mode::Triangles), 0, uint32_t(Mode::TriangleFan))),
+                           source_.accessors.use(primitive["indices"], Shape::Index),
+                           positions,
+                           attributes.use(json["NORMAL"], Shape::Vec3),
+                           attributes.use(json["TANGENT"], Shape::Vec4),
+                           attributes.use(json["COLOR_0"], Shape::Color)};
+    if (result.corner_count() == 0) {
+        primitive.warn("has too few vertices to draw anything, and is left out");
+        return std::nullopt;
+    }
+    result.joint_sets = attributes.joint_sets(json);
+
+    const MaterialUse& material = materials_.use(primitive["material"]);
+    const AccessorUse none{primitive};
+    result.uvs.reserve(kMaxUvSets);
+    for (const int texcoord : material.texcoords) {
+        const std::string name = "TEXCOORD_" + std::to_string(texcoord);
+        const Json index = json[name];
+        result.uvs.push_back(index ? attributes.use(index, Shape::Vec2) : none);
+    }
+    result.tangent_uv_set = material.tangent_uv_set;
+
+    // A mesh has one list of weights, so a primitive with fewer targets than the others gets empty ones.
+    constexpr size_t kTargetBytes = sizeof(PrimitiveSource::Target) + sizeof(MorphTarget) + sizeof(Bounds);
+    if (!source_.budget.spend(target_count * kTargetBytes, primitive)) return std::nullopt;
+    for (const Json target : primitive["targets"].elements()) result.targets.push_back(attributes.target(target));
+    result.targets.resize(target_count, {none, none, none});
+    return result;
+}
+
+const Meshes::PlannedGeometry& Meshes::plan(PrimitiveSource primitive) {
+    std::vector<uint32_t> identity = primitive.identity();
+    const auto [entry, is_new] = by_identity_.try_emplace(std::move(identity), PlannedGeometry{std::move(primitive)});
+    PlannedGeometry& planned = entry->second;
+    if (!is_new) return planned;
+
+    const uint64_t bytes = planned.source.decoded_bytes();
+    source_.budget.spend(bytes, planned.source.place);
+    source_.jobs.add(bytes, [&planned]() -> Result<void> {
+        KACHEL_ASSIGN(planned.result, planned.source.decode());
+        return {};
+    });
+    return planned;
+}
+
+}  // namespace kachel::gltf
