@@ -1,0 +1,21 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian 12 packages that the scripts install, by purpose.
+
+BUILD_PACKAGES=(
+    g++ cmake ninja-build ccache pkgconf
+    libglm-dev libfmt-dev nlohmann-json3-dev libpng-dev libjpeg-dev libcli11-dev libegl-dev libgles-dev
+)
+# Mesa's llvmpipe, which draws with no GPU or display.
+RUN_PACKAGES=(libegl1 libegl-mesa0 libgl1-mesa-dri libgles2)
+TEST_PACKAGES=(libgtest-dev libgmock-dev glslang-tools)
+SLOW_TEST_PACKAGES=(clang git libwebp-dev python3)
+LINT_PACKAGES=(clang-format clang-tidy git mypy python3 shellcheck)
+
+# For tile-drivers.
+MESA_BUILD_PACKAGES=(
+    g++ ninja-build pkgconf bison flex xz-utils
+    python3-mako python3-packaging python3-pycparser python3-setuptools python3-yaml
+    libdrm-dev libexpat1-dev zlib1g-dev libglvnd-core-dev libegl-dev libgles-dev
+)
+# What the unpacked Mesa and ANGLE link against; Debian 12's own Mesa brings in most of it.
+SOFTWARE_DRIVER_PACKAGES=("${RUN_PACKAGES[@]}" mesa-vulkan-drivers libxnvctrl0)
