@@ -1,0 +1,2 @@
+kachel_add_tests(image LAYERS image base
+  SOURCES environment_test.cpp image_test.cpp jpeg_test.cpp png_test.cpp radiance_test.cpp)
