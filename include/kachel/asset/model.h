@@ -14,13 +14,15 @@
 
 namespace kachel {
 
-/// A node tree and what it refers to, as plain data in which every index is in range.
+/// A node tree and what it refers to, as plain data in which every index is in range. Indices are the model's own:
+/// a loader leaves out what the scene does not use.
 struct Model {
     struct Primitive {
         std::shared_ptr<const Geometry> geometry;
         uint32_t material = 0;
     };
 
+    /// Its primitives have the same number of morph targets, but not all need have joints.
     struct Mesh {
         std::vector<Primitive> primitives;
     };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 #include "asset/geometry/direction.h"
 #include "asset/geometry/vertices.h"
@@ -87,6 +88,13 @@ private:
     std::vector<uint32_t> parent_;
 };
 
+/// Within 0.0001, which is plenty for a weight, and quicker than `std::acos` (Abramowitz and Stegun's cubic).
+float angle_from_cosine(float cosine) {
+    const float x = std::min(std::abs(cosine), 1.0F);
+    const float acute = std::sqrt(1 - x) * (1.5707288F + x * (-0.2121144F + x * (0.0742610F - x * 0.0187293F)));
+    return cosine < 0 ? kPi - acute : acute;
+}
+
 /// A face's tangent in the plane of a corner's normal, weighted by the corner's angle in that plane.
 Vec3 weighted_tangent(const GeometryData& data, uint32_t corner, Vec3 face_tangent) {
     const Wide3 normal = data.normals[vertex_at(data, corner)];
@@ -94,7 +102,7 @@ Vec3 weighted_tangent(const GeometryData& data, uint32_t corner, Vec3 face_tange
     const auto position = [&](uint32_t at) { return Wide3(data.positions[vertex_at(data, at)]); };
     const float cosine = glm::dot(in_plane(position(next_corner(corner)) - position(corner)),
                                   in_plane(position(previous_corner(corner)) - position(corner)));
-    return in_plane(face_tangent) * std::acos(std::clamp(cosine, -1.0F, 1.0F));
+    return in_plane(face_tangent) * angle_from_cosine(cosine);
 }
 
 /// Gives each vertex at most one fan, by appending a copy of it for each further one. Returns every vertex's fan.

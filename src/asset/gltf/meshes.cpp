@@ -139,7 +139,7 @@ const Meshes::PlannedGeometry& Meshes::plan(PrimitiveSource primitive) {
     if (!is_new) return planned;
 
     const uint64_t bytes = planned.source.decoded_bytes();
-    source_.budget.spend(bytes, planned.source.place);
+    source_.budget.spend(2 * bytes, planned.source.place);  // Normals and tangents need as much again to work in.
     source_.jobs.add(bytes, [&planned]() -> Result<void> {
         KACHEL_ASSIGN(planned.result, planned.source.decode());
         return {};

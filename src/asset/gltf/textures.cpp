@@ -66,13 +66,11 @@ std::shared_ptr<const Image> Textures::find_image(Json image) {
 
 std::shared_ptr<const Image> Textures::plan_decoding(Json image, Bytes file) {
     const std::string_view uri = image["uri"].string();
-    const std::string_view media_type = image["mimeType"].string();
     if (!source_.budget.spend(file.size(), image)) return nullptr;  // Views may overlap.
     const Result<Size> size = peek_image_size(file);
     if (!size) {
-        const bool is_other_format =
-            media_type == "image/webp" || media_type == "image/ktx2" || media_type == "image/avif";
-        if (!is_other_format) image.fail("{}", describe(uri, size.error()));
+        // A sound image in another format costs only its textures; a broken one is an error.
+        if (size.error().code != ErrorCode::Unsupported) image.fail("{}", describe(uri, size.error()));
         return nullptr;
     }
     const uint64_t bytes = size->area() * 4;

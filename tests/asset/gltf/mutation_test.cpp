@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "samples.h"
+
+namespace kachel::test {
+namespace {
+
+constexpr int kRounds = 4000;
+
+template <class Values>
+bool all_finite(const Values& values) {
+    const Bytes bytes = as_bytes(values);
+    const auto* floats = reinterpret_cast<const float*>(bytes.data());
+    return std::all_of(floats, floats + bytes.size() / sizeof(float), [](float x) { return std::isfinite(x); });
+}
+
+void expect_consistent(const GeometryData& data) {
+    for (const uint32_t index : data.indices) EXPECT_LT(index, data.positions.size());
+    for (const Vec3 normal : data.normals) EXPECT_NEAR(glm::length(normal), 1, 1e-4);
+    EXPECT_TRUE(all_finite(data.positions) && all_finite(data.tangents) && all_finite(data.uvs[0]));
+    for (const MorphTarget& target : data.morph_targets) EXPECT_TRUE(all_finite(target.normals));
+}
+
+void expect_consistent(const Model& model, const Model::Node& node) {
+    EXPECT_TRUE(all_finite(std::array{node.transform}));
+    if (!node.mesh) return;
+    for (const Model::Primitive& primitive : model.meshes.at(*node.mesh).primitives) {
+        EXPECT_LT(primitive.material, model.materials.size());
+        EXPECT_EQ(primitive.geometry->data().morph_targets.size(), node.morph_weights.size());
+        expect_consistent(primitive.geometry->data());
+        if (!node.skin) continue;
+        EXPECT_LE(primitive.geometry->joint_bounds().size(), model.skins.at(*node.skin).joints.size());
+    }
+}
+
+void expect_consistent(const Model& model, const AnimationChannel& channel) {
+    const size_t per_key = channel.interpolation == AnimationChannel::Interpolation::CubicSpline ? 3 : 1;
+    EXPECT_LT(channel.node, model.nodes.size());
+    EXPECT_EQ(channel.values->size(), channel.times->size() * channel.width * per_key);
+    EXPECT_TRUE(std::is_sorted(channel.times->begin(), channel.times->end()));
+    EXPECT_TRUE(all_finite(*channel.times) && all_finite(*channel.values));
+}
+
+void expect_consistent(const Model& model) {
+    for (size_t i = 0; i < model.nodes.size(); ++i) {
+        EXPECT_TRUE(model.nodes[i].parent < i);  // As is "none".
+        expect_consistent(model, model.nodes[i]);
+    }
+    for (const Model::Skin& skin : model.skins) {
+        EXPECT_EQ(skin.inverse_bind_matrices.size(), skin.joints.size());
+        EXPECT_TRUE(all_finite(skin.inverse_bind_matrices));
+        for (const uint32_t joint : skin.joints) EXPECT_LT(joint, model.nodes.size());
+    }
+    for (const Material& material : model.materials) {
+        const auto& image = material.normal_texture.image;
+        EXPECT_TRUE(!image || (!image->size.empty() && image->pixels.size() == 4 * image->size.area()));
+    }
+    for (const auto& animation : model.animations) {
+        for (const AnimationChannel& channel : animation->channels) expect_consistent(model, channel);
+    }
+    for (const uint32_t node : model.camera_nodes) EXPECT_TRUE(model.nodes.at(node).camera);
+}
+
+bool names_a_place(const std::string& message) {
+    constexpr std::array kPlaces{"line ",    "GLB ",   "the top level", "asset",   "extensions", "scene",
+                                 "nodes",    "meshes", "accessors",     "buffer",  "materials",  "textures",
+                                 "samplers", "images", "skins",         "cameras", "animations"};
+    return std::any_of(kPlaces.begin(), kPlaces.end(), [&](const char* at) { return message.rfind(at, 0) == 0; }) &&
+           std::none_of(message.begin(), message.end(), [](char byte) { return uint8_t(byte) < ' '; });
+}
+
+/// Returns whether the file loads.
+bool expect_sound_outcome(const std::string& file) {
+    // An allocation of the exact size lets a sanitizer see a read past the end.
+    const Result<Model> model = parse_gltf(std::vector<unsigned char>(file.begin(), file.end()));
+    if (model) {
+        expect_consistent(*model);
+    } else {
+        EXPECT_TRUE(names_a_place(model.error().message)) << model.error().message;
+    }
+    return bool(model);
+}
+
+template <class Mutate>
+void expect_sound_outcomes(const std::string& sound, Mutate mutate) {
+    int loaded = 0;
+    for (int seed = 0; seed < kRounds && !testing::Test::HasFailure(); ++seed) {
+        SCOPED_TRACE(seed);
+        std::mt19937 random(seed);
+        std::string file = sound;
+        for (int i = 0; i <= seed % 3; ++i) mutate(file, random);
+        loaded += expect_sound_outcome(file) ? 1 : 0;
+    }
+    EXPECT_GT(loaded, kRounds / 100) << "too few mutants reach the later stages";
+    EXPECT_LT(loaded, kRounds);
+}
+
+TEST(GltfMutation, EveryTruncationIsRefused) {
+    for (const std::string& file : {every_feature().gltf(), every_feature().glb()}) {
+        for (size_t size = 0; size < file.size(); ++size) ASSERT_FALSE(expect_sound_outcome(file.substr(0, size)));
+    }
+}
+
+TEST(GltfMutation, RandomBytes) {
+    for (const std::string& sound : {every_feature().gltf(), every_feature().glb()}) {
+        expect_sound_outcomes(sound, [](std::string& file, std::mt19937& random) {
+            const size_t at = random() % file.size();
+            file[at] = char(random() % 2 == 0 ? random() : file[at] ^ 1U << random() % 8);
+        });
+    }
+}
+
+TEST(GltfMutation, RandomValues) {
+    expect_sound_outcomes(every_feature().gltf(), [](std::string& file, std::mt19937& random) {
+        constexpr std::array kValues{"0",    "1",    "2",    "3",     "4",          "5",    "6",  "8",  "-1",   "0.5",
+                                     "5121", "5125", "3e38", "1e-45", "4294967295", "null", "[]", "{}", "\"\"", "true"};
+        const size_t json_size = file.find("\"uri\"");
+        size_t start = file.find_first_of("0123456789", random() % json_size);
+        start = file.find_last_not_of("0123456789.e-", start) + 1;
+        file.replace(start, file.find_first_not_of("0123456789.e-", start) - start, kValues[random() % kValues.size()]);
+    });
+}
+
+TEST(GltfMutation, MissingMembers) {
+    expect_sound_outcomes(every_feature().gltf(), [](std::string& file, std::mt19937& random) {
+        file.insert(file.find("\":", random() % file.rfind("\":")), "_");
+    });
+}
+
+TEST(GltfMutation, ExtremeFloats) {
+    const size_t words = every_feature().buffer().size() / 4;
+    expect_sound_outcomes(every_feature().glb(), [&](std::string& file, std::mt19937& random) {
+        constexpr std::array kValues{0.0F, -1.0F, 3e38F, -3e38F, 1e-45F, 1e-20F, NAN};
+        const size_t at = file.size() - 4 * (1 + random() % words);
+        file.replace(at, 4, raw_bytes<float>({kValues[random() % kValues.size()]}));
+    });
+}
+
+}  // namespace
+}  // namespace kachel::test
