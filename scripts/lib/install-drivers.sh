@@ -115,6 +115,7 @@ fetch_angle() {
     use_sources "deb bookworm"
     private_apt download chromium-common
     unpack chromium ./*.deb
-    cp chromium/usr/lib/chromium/{libEGL.so,libGLESv2.so,libvulkan.so.1,libvk_swiftshader.so,vk_swiftshader_icd.json} "$1"
+    local files=(libEGL.so libGLESv2.so libvulkan.so.1 libvk_swiftshader.so vk_swiftshader_icd.json)
+    cp "${files[@]/#/chromium/usr/lib/chromium/}" "$1"
     grep -q eglGetProcAddress "$1/libEGL.so" || die "bookworm's chromium-common no longer has a stand-alone ANGLE"
 }
