@@ -82,7 +82,7 @@ public:
     /// `uri` is put between quotes as it is.
     std::string gltf(std::string_view uri) const { return json(fmt::format(R"(,"uri":"{}")", uri)); }
     std::string json_chunk() const { return glb_chunk("JSON", json(""), ' '); }
-    std::string binary_chunk() const { return glb_chunk({"BIN", 4}, buffer_); }
+    std::string binary_chunk() const { return glb_chunk(std::string("BIN") + '\0', buffer_); }
     std::string glb() const { return glb_file(json_chunk() + binary_chunk()); }
 
 private:

@@ -50,7 +50,7 @@ Result<void> validate(const GeometryData& data) {
     for_each_vertex_array(data, [&](const auto& array, const ArrayName& name) {
         if (arrays) arrays = validate_array(array, name, vertex_count);
     });
-    KACHEL_TRY(arrays);
+    if (!arrays) return arrays;
     for (size_t set = 1; set < data.joint_sets.size(); ++set) {
         if (!data.joint_sets[set].empty() && data.joint_sets[set - 1].empty()) {
             return invalid("joint_sets[{}] is filled, but joint_sets[{}] is empty", set, set - 1);
