@@ -56,6 +56,10 @@ struct Bounds {
     bool empty() const { return !(min.x <= max.x); }
     Vec3 center() const { return (min + max) * 0.5F; }
     Vec3 half_size() const { return (max - min) * 0.5F; }
+    /// `index` is from 0 to 7.
+    Vec3 corner(int index) const {
+        return {index & 1 ? max.x : min.x, index & 2 ? max.y : min.y, index & 4 ? max.z : min.z};
+    }
     void add(Vec3 point) { add(Bounds{point, point}); }
     void add(const Bounds& other) {
         min = glm::min(min, other.min);

@@ -73,9 +73,9 @@ private:
 }  // namespace kachel
 
 /// Returns the error of a failed `Result` from the enclosing function.
-#define KACHEL_TRY(...)                                                                    \
-    do {                                                                                   \
-        if (auto kachel_tried = (__VA_ARGS__); !kachel_tried) return kachel_tried.error(); \
+#define KACHEL_TRY(...)                                                                      \
+    do {                                                                                     \
+        if (auto&& kachel_tried = (__VA_ARGS__); !kachel_tried) return kachel_tried.error(); \
     } while (false)
 
 /// `KACHEL_ASSIGN(auto x, f())` gives `x` the value, or returns the error from the enclosing function.

@@ -1,0 +1,115 @@
+#include "kachel/tile/report.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace kachel {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kReportVersion = 1;
+
+std::string slot_name(const AttachmentUse& attachment) {
+    return attachment.slot == AttachmentUse::kDepthStencil ? "zs" : fmt::format("color{}", attachment.slot);
+}
+
+Json json_of(const Traffic& bytes) {
+    return {{"load", bytes.load}, {"store", bytes.store}, {"sampled", bytes.sampled}, {"geometry", bytes.geometry}};
+}
+
+Json json_of(const HardwarePass& pass) {
+    Json attachments = Json::object();
+    for (const AttachmentUse& use : pass.attachments) {
+        attachments[slot_name(use)] = {
+            {"format", name_of(use.format)}, {"load", use.load}, {"store", use.store}, {"resolve", use.resolve}};
+    }
+    return {{"name", pass.name},       {"width", pass.size.width},   {"height", pass.size.height},  {"area", pass.area},
+            {"samples", pass.samples}, {"attachments", attachments}, {"bytes", json_of(pass.bytes)}};
+}
+
+double megabytes(uint64_t bytes) {
+    return double(bytes) / 1e6;
+}
+
+std::string describe(const std::vector<AttachmentUse>& attachments) {
+    std::string text;
+    for (const AttachmentUse& use : attachments) {
+        const std::string operations =
+            fmt::format("{}{}{}", use.load ? " load" : "", use.store ? " store" : "", use.resolve ? " resolve" : "");
+        text += fmt::format("{}{}{}", text.empty() ? "" : ", ", name_of(use.format),
+                            operations.empty() ? " on tile" : operations);
+    }
+    return text;
+}
+
+/// A pass's name is its author's text: it must not steer the terminal.
+std::string printable(std::string name) {
+    std::replace_if(
+        name.begin(), name.end(), [](unsigned char c) { return c < ' ' || c == 127; }, '?');
+    return name;
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+    Json frames = Json::array();
+    std::map<std::string, uint64_t> waste;
+    for (const FrameTraffic& frame : report.frames) {
+        Json passes = Json::array();
+        for (const HardwarePass& pass : frame.passes) passes.push_back(json_of(pass));
+        frames.push_back({{"bytes", json_of(frame.bytes)}, {"passes", std::move(passes)}});
+        for (const Finding& finding : frame.findings) waste[finding.rule] += finding.bytes_per_frame;
+    }
+    Json findings = Json::array();
+    for (const auto& [rule, bytes] : waste) {
+        findings.push_back({{"rule", rule}, {"bytes_per_frame", bytes / report.frames.size()}});
+    }
+    const Json json{{"version", kReportVersion},
+                    {"gpu", report.gpu},
+                    {"model", "uncompressed bytes, modelled; no hardware counter was read"},
+                    {"notes", report.notes},
+                    {"frames", std::move(frames)},
+                    {"findings", findings}};
+    return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string to_table(const Report& report) {
+    const auto drawn = std::find_if(report.frames.rbegin(), report.frames.rend(),
+                                    [](const FrameTraffic& frame) { return !frame.passes.empty(); });
+    if (drawn == report.frames.rend()) return "No frame was drawn.\n";
+
+    size_t width = 5;
+    for (const HardwarePass& pass : drawn->passes) width = std::max(width, pass.name.size());
+    const auto number = report.frames.rend() - drawn;
+    std::string text = fmt::format("Frame {} on a {} tile GPU, in modelled, uncompressed MB:\n", number, report.gpu);
+    text += fmt::format("  {:{}}  {:12} {:>6} {:>6} {:>7} {:>8}  attachments\n", "pass", width, "size", "load", "store",
+                        "sampled", "geometry");
+    const auto add_row = [&](const std::string& name, const std::string& size, const Traffic& bytes,
+                             const std::string& remark) {
+        text += fmt::format("  {:{}}  {:12} {:6.2f} {:6.2f} {:7.2f} {:8.2f}  {}\n", printable(name), width, size,
+                            megabytes(bytes.load), megabytes(bytes.store), megabytes(bytes.sampled),
+                            megabytes(bytes.geometry), remark);
+    };
+    for (const HardwarePass& pass : drawn->passes) {
+        const std::string samples = pass.samples > 1 ? fmt::format(" {}x", pass.samples) : "";
+        add_row(pass.name, fmt::format("{}x{}{}", pass.size.width, pass.size.height, samples), pass.bytes,
+                describe(pass.attachments));
+    }
+    add_row("total", "", drawn->bytes, fmt::format("= {:.2f} MB", megabytes(drawn->bytes.total())));
+
+    for (const Finding& finding : drawn->findings) {
+        text += fmt::format("Wasted: {:.2f} MB by {}.\n", megabytes(finding.bytes_per_frame), finding.rule);
+    }
+    if (drawn != report.frames.rbegin()) {
+        text +=
+            fmt::format("Nothing changed after it, so the other {} drew nothing.\n", drawn - report.frames.rbegin());
+    }
+    for (const std::string& note : report.notes) text += fmt::format("Note: {}\n", note);
+    return text;
+}
+
+}  // namespace kachel

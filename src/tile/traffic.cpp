@@ -1,0 +1,89 @@
+#include "kachel/tile/traffic.h"
+
+#include <algorithm>
+
+namespace kachel {
+namespace {
+
+uint64_t pixels_visited(const PassUse& pass, int tile_side) {
+    if (tile_side == 0) return pass.size.area();
+    const auto floor = [&](int x) { return x / tile_side * tile_side; };
+    const auto ceil = [&](int x) { return floor(x + tile_side - 1); };
+    const Rect& area = pass.area;
+    const Rect tiles{floor(area.x), floor(area.y), ceil(area.x + area.width) - floor(area.x),
+                     ceil(area.y + area.height) - floor(area.y)};
+    return tiles.intersection(Rect::covering(pass.size)).size().area();
+}
+
+uint64_t resolved_bytes(const HardwarePass& pass, const AttachmentUse& attachment) {
+    return pass.area * bytes_per_pixel(attachment.format);
+}
+
+uint64_t sample_bytes(const HardwarePass& pass, const AttachmentUse& attachment) {
+    return resolved_bytes(pass, attachment) * pass.samples;
+}
+
+void add_finding(FrameTraffic& frame, const char* rule, uint64_t bytes) {
+    auto found = std::find_if(frame.findings.begin(), frame.findings.end(),
+                              [&](const Finding& finding) { return finding.rule == rule; });
+    if (found == frame.findings.end()) found = frame.findings.insert(found, {rule, 0});
+    found->bytes_per_frame += bytes;
+}
+
+void add_pass(FrameTraffic& frame, HardwarePass pass) {
+    for (const AttachmentUse& attachment : pass.attachments) {
+        if (attachment.load) pass.bytes.load += sample_bytes(pass, attachment);
+        if (attachment.store) pass.bytes.store += sample_bytes(pass, attachment);
+        if (attachment.resolve) pass.bytes.store += resolved_bytes(pass, attachment);
+        if (attachment.store && attachment.unread) add_finding(frame, "unused-store", sample_bytes(pass, attachment));
+    }
+    frame.bytes += pass.bytes;
+    frame.passes.push_back(std::move(pass));
+}
+
+/// A blit can only resolve samples that are in memory. Returns the passes that it adds.
+std::vector<HardwarePass> resolve_by_blit(FrameTraffic& frame, HardwarePass& pass, GpuProfile::Blit blit) {
+    std::vector<HardwarePass> blits;
+    for (AttachmentUse& attachment : pass.attachments) {
+        if (!attachment.resolve) continue;
+        const uint64_t samples = sample_bytes(pass, attachment);
+        if (!attachment.store || attachment.unread) add_finding(frame, "msaa-blit", samples);
+        attachment.store = true;
+        attachment.unread = false;
+        if (blit == GpuProfile::Blit::SamePass) continue;
+        attachment.resolve = false;
+        add_finding(frame, "msaa-blit", samples);
+        const AttachmentUse destination{0, attachment.format, pass.area < pass.size.area(), true};
+        blits.push_back({pass.name + " (resolve)", pass.size, pass.area, 1, {destination}, {0, 0, samples, 0}});
+    }
+    return blits;
+}
+
+}  // namespace
+
+Traffic& Traffic::operator+=(const Traffic& other) {
+    load += other.load;
+    store += other.store;
+    sampled += other.sampled;
+    geometry += other.geometry;
+    return *this;
+}
+
+FrameTraffic price_frame(const std::vector<PassUse>& passes, const GpuProfile& profile) {
+    FrameTraffic frame;
+    for (const PassUse& use : passes) {
+        HardwarePass pass{use.name, use.size, pixels_visited(use, profile.tile_side), use.samples, use.attachments};
+        // A partial pass is taken to sample the same share of its inputs as it covers of its target.
+        const double share = double(use.area.size().area()) / double(use.size.area());
+        pass.bytes.sampled = uint64_t(double(use.sampled_bytes) * share);
+        pass.bytes.geometry = use.geometry_bytes;
+
+        std::vector<HardwarePass> blits;
+        if (use.resolves_by_blit || !profile.has_tile_msaa) blits = resolve_by_blit(frame, pass, profile.blit);
+        add_pass(frame, std::move(pass));
+        for (HardwarePass& blit : blits) add_pass(frame, std::move(blit));
+    }
+    return frame;
+}
+
+}  // namespace kachel
