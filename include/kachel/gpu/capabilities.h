@@ -1,0 +1,43 @@
+#pragma once
+
+#include <bitset>
+#include <string>
+#include <vector>
+
+#include "kachel/base/optimizations.h"
+#include "kachel/tile/format.h"
+
+namespace kachel {
+
+/// What a device can do, after quirks and switched-off optimisations have been taken away.
+struct Capabilities {
+    std::string platform;
+    std::string vendor;
+    std::string renderer;
+    std::string version;
+    bool is_tile_gpu = false;
+
+    int max_texture_side = 0;
+    int max_texture_layers = 0;
+    int max_volume_side = 0;
+    int max_samples = 1;
+    size_t max_uniform_block_bytes = 0;
+    size_t uniform_alignment = 0;
+    uint32_t max_instances_per_draw = 0;
+    std::bitset<kFormatCount> renderable_formats;
+
+    bool tile_msaa = false;  ///< Transient multisampled attachments resolve without touching memory.
+    bool timer_queries = false;
+    Optimizations optimizations;
+
+    struct Feature {
+        std::string name;
+        bool used = false;
+    };
+    std::vector<Feature> fast_paths;
+    std::vector<std::string> quirks;  ///< The driver defects being worked around.
+
+    bool can_render_to(Format format) const { return renderable_formats[size_t(format)]; }
+};
+
+}  // namespace kachel

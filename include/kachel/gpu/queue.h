@@ -1,0 +1,142 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+
+#include "kachel/base/math.h"
+#include "kachel/base/result.h"
+#include "kachel/base/span.h"
+#include "kachel/gpu/resources.h"
+
+namespace kachel {
+
+/// There is no "don't care": Mali's open driver loads after an invalidate, and a clear is free on every tiler.
+enum class LoadOp : uint8_t { Clear, Load };
+
+enum class StoreOp : uint8_t {
+    Store,
+    Discard,
+    Keep,  ///< The pass did not write it, and its contents must survive.
+};
+
+struct ClearValue {
+    Vec4 color{0};  ///< Linear.
+    float depth = 1;
+    uint8_t stencil = 0;
+};
+
+struct AttachmentOps {
+    LoadOp load = LoadOp::Clear;
+    StoreOp store = StoreOp::Store;
+    ClearValue clear;
+};
+
+struct PassOps {
+    std::array<AttachmentOps, kMaxColorAttachments> colors;
+    AttachmentOps depth{LoadOp::Clear, StoreOp::Discard};
+    std::optional<Rect> area;  ///< Draws stay inside it. A clear is always of the whole attachment.
+};
+
+enum class DepthAccess : uint8_t { None, Test, Write };
+
+/// What the following draws of a pass may touch, whatever their pipelines say: a Vulkan subpass.
+struct PassStep {
+    bool color = true;
+    DepthAccess depth = DepthAccess::Write;
+    std::optional<Rect> area;
+};
+
+inline constexpr int kMaxBindGroups = 3;
+inline constexpr int kUniformsPerGroup = 4;
+inline constexpr int kTexturesPerGroup = 10;
+
+struct BufferRange {
+    BufferHandle buffer;
+    uint32_t offset = 0;
+    uint32_t size = 0;
+};
+
+struct SampledTexture {
+    TextureHandle texture;
+    SamplerHandle sampler;
+};
+
+/// Resources that change together, by the slots that shaders give in `UNIFORMS` and `TEXTURE`.
+struct BindGroup {
+    std::array<BufferRange, kUniformsPerGroup> uniforms;
+    std::array<SampledTexture, kTexturesPerGroup> textures;
+};
+
+enum class IndexType : uint8_t { Uint16, Uint32 };
+
+struct Draw {
+    uint32_t count = 0;  ///< Of vertices, or of indices.
+    uint32_t first = 0;
+    uint32_t instances = 1;
+};
+
+/// Running totals since the queue was made.
+struct QueueCounters {
+    uint64_t passes = 0;
+    uint64_t draws = 0;
+    uint64_t geometry_bytes = 0;
+};
+
+/// One stream of commands: on OpenGL ES, one context. Commands go between `begin_frame` and `end_frame`.
+/// A command that cannot run is dropped, and `end_frame` returns the first such error.
+class Queue {
+public:
+    virtual ~Queue() = default;
+
+    /// Waits only if the GPU is more than two frames behind.
+    virtual Result<void> begin_frame() = 0;
+    /// Submits the frame.
+    virtual Result<void> end_frame() = 0;
+
+    // Transfers and fences would split a pass, so they go outside one.
+    virtual void write_buffer(BufferHandle buffer, size_t offset, Bytes bytes) = 0;
+    /// Gives a buffer new storage, so that nothing waits for earlier draws. Fill it, then call `unmap`.
+    /// Null on failure, which needs no `unmap`.
+    virtual void* map_replacing(BufferHandle buffer, size_t size) = 0;
+    virtual void unmap(BufferHandle buffer) = 0;
+    virtual void write_texture(TextureImage image, Rect area, Bytes pixels) = 0;
+    /// Starts copying an RGBA8 or SRGB8_A8 image to a read-back buffer. `Readback` does the rest.
+    virtual void copy_to_buffer(TextureImage image, BufferHandle buffer) = 0;
+    virtual Fence insert_fence() = 0;
+
+    /// Copies a uniform block into the ring. The range is good until the frame ends.
+    virtual BufferRange push_uniform_bytes(Bytes bytes) = 0;
+    template <class Block>
+    BufferRange push_uniforms(const Block& block) {
+        static_assert(std::is_trivially_copyable_v<Block>);
+        return push_uniform_bytes(as_bytes(Span(&block, 1)));
+    }
+
+    virtual void begin_pass(TargetHandle target, const PassOps& ops = {}) = 0;
+    /// Forgets the pipeline, bindings, viewport and scissor, as `begin_pass` does.
+    virtual void begin_step(const PassStep& step) = 0;
+    virtual void end_pass() = 0;
+
+    virtual void set_viewport(Rect viewport) = 0;
+    virtual void set_scissor(Rect scissor) = 0;
+    virtual void set_pipeline(PipelineHandle pipeline) = 0;
+    virtual void set_bind_group(int index, const BindGroup& group) = 0;
+    virtual void set_vertex_buffer(int index, BufferHandle buffer, size_t offset = 0) = 0;
+    virtual void set_index_buffer(BufferHandle buffer, IndexType type) = 0;
+    virtual void draw(const Draw& draw) = 0;
+    virtual void draw_indexed(const Draw& draw) = 0;
+
+    virtual void begin_query(QueryHandle query) = 0;
+    virtual void end_query(QueryHandle query) = 0;
+    /// Never waits: empty until the GPU has the answer. May be called between frames.
+    virtual std::optional<uint64_t> query_result(QueryHandle query) = 0;
+
+    const QueueCounters& counters() const { return counters_; }
+
+protected:
+    QueueCounters counters_;
+};
+
+}  // namespace kachel

@@ -1,0 +1,84 @@
+#include "gpu/gles/driver.h"
+
+#include <cstdio>
+
+#include "base/fail.h"
+#include "platform/egl_library.h"
+
+namespace kachel::gles {
+namespace {
+
+constexpr uint32_t kFewInstances = 999;
+
+std::string string_of(const Gl& gl, GLenum name) {
+    const GLubyte* text = gl.GetString(name);
+    return text ? reinterpret_cast<const char*>(text) : "";
+}
+
+std::bitset<kFormatCount> renderable_formats(bool floats, bool half_floats) {
+    std::bitset<kFormatCount> formats;
+    formats.set();
+    formats[size_t(Format::RGB9E5)] = false;
+    for (const Format format : {Format::R11G11B10F, Format::R32F, Format::RGBA32F}) formats[size_t(format)] = floats;
+    for (const Format format : {Format::R16F, Format::RG16F, Format::RGBA16F})
+        formats[size_t(format)] = floats || half_floats;
+    return formats;
+}
+
+}  // namespace
+
+Result<Driver> Driver::inspect(const Gl& gl, Optimizations optimizations) {
+    Driver driver;
+    Capabilities& caps = driver.capabilities;
+    caps.vendor = string_of(gl, GL_VENDOR);
+    caps.renderer = string_of(gl, GL_RENDERER);
+    caps.version = string_of(gl, GL_VERSION);
+    int major = 0;
+    int minor = 0;
+    if (std::sscanf(caps.version.c_str(), "OpenGL ES %1d.%1d", &major, &minor) != 2 || major < 3) {
+        return fail(ErrorCode::NoDriver, "Kachel needs OpenGL ES 3.0 or later, but the context is '{}'", caps.version);
+    }
+    const int version = major * 10 + minor;
+    const std::string extensions = string_of(gl, GL_EXTENSIONS);
+    const auto has = [&](std::string_view name) { return has_extension(extensions, name); };
+
+    const DriverId id = DriverId::parse(caps.renderer, caps.version);
+    driver.quirks = Quirks::of(id);
+    caps.quirks = driver.quirks.symptoms;
+    caps.is_tile_gpu = id.is_tile_gpu;
+    caps.optimizations = optimizations;
+    caps.max_texture_side = std::min(gl.integer(GL_MAX_TEXTURE_SIZE), gl.integer(GL_MAX_RENDERBUFFER_SIZE));
+    caps.max_texture_layers = gl.integer(GL_MAX_ARRAY_TEXTURE_LAYERS);
+    caps.max_volume_side = gl.integer(GL_MAX_3D_TEXTURE_SIZE);
+    caps.max_samples = gl.integer(GL_MAX_SAMPLES) >= 4 ? 4 : 1;
+    caps.max_uniform_block_bytes = gl.integer(GL_MAX_UNIFORM_BLOCK_SIZE);
+    caps.uniform_alignment = std::max(gl.integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT), 16);
+    caps.max_instances_per_draw = driver.quirks.has(FewInstances) ? kFewInstances : INT32_MAX;
+
+    const auto choose = [&](const char* name, bool usable) {
+        caps.fast_paths.push_back({name, usable});
+        return usable;
+    };
+    driver.invalidates = choose("glInvalidateFramebuffer",
+                                optimizations.has(Optimization::Discard) && !driver.quirks.has(NeverInvalidate));
+    caps.tile_msaa = choose("EXT_multisampled_render_to_texture",
+                            optimizations.has(Optimization::TileMsaa) && !driver.quirks.has(NoTileMsaa) &&
+                                has("GL_EXT_multisampled_render_to_texture") && caps.max_samples > 1 &&
+                                gl.FramebufferTexture2DMultisampleEXT && gl.RenderbufferStorageMultisampleEXT);
+    driver.tile_msaa_on_any_attachment = caps.tile_msaa && has("GL_EXT_multisampled_render_to_texture2");
+    driver.persistent_mapping = choose("EXT_buffer_storage", optimizations.has(Optimization::PersistentMapping) &&
+                                                                 has("GL_EXT_buffer_storage") && gl.BufferStorageEXT);
+    driver.vertex_bindings = choose("ES 3.1 vertex bindings", optimizations.has(Optimization::VertexBindings) &&
+                                                                  version >= 31 && gl.BindVertexBuffer);
+    caps.renderable_formats =
+        renderable_formats(choose("float targets", version >= 32 || has("GL_EXT_color_buffer_float")),
+                           has("GL_EXT_color_buffer_half_float"));
+    caps.timer_queries =
+        choose("EXT_disjoint_timer_query",
+               !driver.quirks.has(NoTimerQueries) && has("GL_EXT_disjoint_timer_query") && gl.GetQueryObjectui64vEXT);
+    driver.debug_output = choose("KHR_debug", has("GL_KHR_debug") && gl.DebugMessageCallbackKHR && gl.ObjectLabelKHR &&
+                                                  gl.PushDebugGroupKHR && gl.PopDebugGroupKHR);
+    return driver;
+}
+
+}  // namespace kachel::gles

@@ -1,0 +1,82 @@
+#include "gpu/gles/enums.h"
+
+#include <iterator>
+
+namespace kachel::gles {
+
+GlFormat to_gl(Format format) {
+    static constexpr GlFormat kFormats[] = {
+        {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
+        {GL_RG8, GL_RG, GL_UNSIGNED_BYTE},
+        {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+        {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
+        {GL_RGB565, GL_RGB, GL_UNSIGNED_SHORT_5_6_5},
+        {GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV},
+        {GL_R11F_G11F_B10F, GL_RGB, GL_UNSIGNED_INT_10F_11F_11F_REV},
+        {GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV},
+        {GL_R16F, GL_RED, GL_HALF_FLOAT},
+        {GL_RG16F, GL_RG, GL_HALF_FLOAT},
+        {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT},
+        {GL_R32F, GL_RED, GL_FLOAT},
+        {GL_RGBA32F, GL_RGBA, GL_FLOAT},
+        {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT},
+        {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT},
+        {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8},
+        {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
+    };
+    static_assert(std::size(kFormats) == kFormatCount);
+    return kFormats[int(format)];
+}
+
+GlVertexFormat to_gl(VertexFormat format) {
+    static constexpr GlVertexFormat kFormats[] = {
+        {1, GL_FLOAT, false, false},         {2, GL_FLOAT, false, false},         {3, GL_FLOAT, false, false},
+        {4, GL_FLOAT, false, false},         {2, GL_HALF_FLOAT, false, false},    {4, GL_HALF_FLOAT, false, false},
+        {4, GL_UNSIGNED_BYTE, true, false},  {4, GL_UNSIGNED_SHORT, true, false}, {4, GL_SHORT, true, false},
+        {4, GL_UNSIGNED_SHORT, false, true}, {4, GL_UNSIGNED_INT, false, true},
+    };
+    return kFormats[int(format)];
+}
+
+GLenum to_gl(BufferUsage usage) {
+    static constexpr GLenum kTargets[] = {GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER, GL_UNIFORM_BUFFER,
+                                          GL_PIXEL_PACK_BUFFER};
+    return kTargets[int(usage)];
+}
+
+GLenum to_gl(TextureType type) {
+    static constexpr GLenum kTargets[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D};
+    return kTargets[int(type)];
+}
+
+GLenum to_gl(Compare compare) {
+    static_assert(GL_NEVER + int(Compare::Always) == GL_ALWAYS);
+    return GL_NEVER + int(compare);
+}
+
+GLenum to_gl(StencilOp operation) {
+    static constexpr GLenum kOperations[] = {GL_KEEP, GL_ZERO, GL_REPLACE, GL_INCR_WRAP, GL_DECR_WRAP, GL_INVERT};
+    return kOperations[int(operation)];
+}
+
+GLenum to_gl(PrimitiveType type) {
+    static constexpr GLenum kModes[] = {GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_LINES, GL_LINE_STRIP, GL_POINTS};
+    return kModes[int(type)];
+}
+
+GLenum to_gl(Wrap wrap) {
+    static constexpr GLenum kModes[] = {GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE};
+    return kModes[int(wrap)];
+}
+
+GLenum to_gl(Filter filter, MipFilter mip) {
+    static constexpr GLenum kFilters[][3] = {{GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR},
+                                             {GL_LINEAR, GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR}};
+    return kFilters[int(filter)][int(mip)];
+}
+
+GLenum to_gl(QueryType type) {
+    return type == QueryType::Nanoseconds ? GL_TIME_ELAPSED_EXT : GL_ANY_SAMPLES_PASSED;
+}
+
+}  // namespace kachel::gles

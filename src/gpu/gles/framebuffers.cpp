@@ -1,0 +1,169 @@
+#include "gpu/gles/framebuffers.h"
+
+#include "base/fail.h"
+#include "gpu/gles/enums.h"
+
+namespace kachel::gles {
+
+Result<TargetRecord> plan_target(const TargetDesc& desc, const Records& records, const Driver& driver) {
+    TargetRecord target{desc};
+    const bool first_only = driver.capabilities.tile_msaa && !driver.tile_msaa_on_any_attachment;
+    int attachments = 0;
+    int from_host = 0;
+    for (int slot = 0; slot <= kMaxColorAttachments; ++slot) {
+        const bool is_depth = slot == kMaxColorAttachments;
+        const TextureImage image = is_depth ? desc.depth : desc.colors[slot];
+        if (!image.texture) continue;
+        const TextureRecord& texture = records.textures[image.texture];
+        target.size = texture.desc.size_at(image.level);
+        target.suits_tile_msaa &= texture.desc.samples > 1 && texture.desc.usage == TextureUsage::Transient;
+        if (is_depth) target.depth_format = texture.desc.format;
+        if (++attachments == 1) target.host_framebuffer = texture.host_framebuffer;
+        if (texture.host_framebuffer != target.host_framebuffer ||
+            (texture.host_framebuffer && slot > 0 && !is_depth)) {
+            return invalid("target '{}': a host's framebuffer takes no attachments but its own", desc.label);
+        }
+        from_host += texture.host_framebuffer.has_value();
+
+        if (is_depth || !desc.resolves[slot].texture) continue;
+        const TextureRecord& resolve = records.textures[desc.resolves[slot].texture];
+        from_host += resolve.host_framebuffer.has_value();
+        const bool is_plain = resolve.desc.type == TextureType::Flat && desc.resolves[slot].level == 0;
+        target.suits_tile_msaa &= is_plain && !resolve.host_framebuffer && (slot == 0 || !first_only);
+    }
+    target.on_tile = target.suits_tile_msaa && driver.capabilities.tile_msaa;
+    target.bottom_up = from_host > 0;
+    if (target.bottom_up && desc.colors[1].texture) {
+        return invalid("target '{}': a host's framebuffer must be the only colour", desc.label);
+    }
+    return target;
+}
+
+Result<Framebuffers::Names> Framebuffers::of(TargetHandle target) {
+    if (entries_.size() <= target.index) entries_.resize(target.index + 1);
+    Entry& entry = entries_[target.index];
+    if (!entry.complete) {
+        release(entry);
+        KACHEL_TRY(build(records_.targets[target], entry));
+        entry.complete = true;
+    }
+    return entry.names;
+}
+
+Result<void> Framebuffers::build(const TargetRecord& target, Entry& entry) {
+    if (target.host_framebuffer) {
+        entry.names.draw = *target.host_framebuffer;
+        return {};
+    }
+    const Gl& gl = context_.gl();
+    const TargetDesc& desc = target.desc;
+    entry.names.draw = bind_new(entry);
+    context_.label(GL_FRAMEBUFFER, entry.names.draw, desc.label);
+    std::array<GLenum, kMaxColorAttachments> draw_buffers{};
+    GLsizei count = 1;
+    for (int slot = 0; slot < kMaxColorAttachments; ++slot) {
+        if (!desc.colors[slot].texture) continue;
+        const GLenum point = draw_buffers[slot] = GL_COLOR_ATTACHMENT0 + slot;
+        count = slot + 1;
+        if (const TextureHandle resolve = desc.resolves[slot].texture; resolve && target.on_tile) {
+            gl.FramebufferTexture2DMultisampleEXT(GL_FRAMEBUFFER, point, GL_TEXTURE_2D, records_.textures[resolve].name,
+                                                  0, records_.textures[desc.colors[slot].texture].desc.samples);
+        } else {
+            attach(point, desc.colors[slot], target.on_tile);
+        }
+    }
+    if (target.depth_format) {
+        attach(has_stencil(*target.depth_format) ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT, desc.depth,
+               target.on_tile);
+    }
+    gl.DrawBuffers(count, draw_buffers.data());
+    gl.ReadBuffer(draw_buffers[0]);
+    KACHEL_TRY(check_complete(target));
+
+    for (int slot = 0; slot < kMaxColorAttachments && !target.on_tile; ++slot) {
+        if (!desc.resolves[slot].texture) continue;
+        if (const auto host = records_.textures[desc.resolves[slot].texture].host_framebuffer) {
+            entry.names.resolves[slot] = *host;
+            continue;
+        }
+        entry.names.resolves[slot] = bind_new(entry);
+        attach(GL_COLOR_ATTACHMENT0, desc.resolves[slot], false);
+        KACHEL_TRY(check_complete(target));
+    }
+    return {};
+}
+
+GLuint Framebuffers::bind_new(Entry& entry) {
+    GLuint name = 0;
+    context_.gl().GenFramebuffers(1, &name);
+    context_.state().bind_framebuffers(name, name);
+    return entry.owned.emplace_back(name);
+}
+
+void Framebuffers::attach(GLenum point, TextureImage image, bool on_tile) {
+    const Gl& gl = context_.gl();
+    TextureRecord& texture = records_.textures[image.texture];
+    const TextureDesc& desc = texture.desc;
+    if (texture.name == 0) {
+        GLuint& renderbuffer = on_tile ? texture.tile_renderbuffer : texture.renderbuffer;
+        if (renderbuffer == 0) {
+            gl.GenRenderbuffers(1, &renderbuffer);
+            gl.BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+            (on_tile ? gl.RenderbufferStorageMultisampleEXT : gl.RenderbufferStorageMultisample)(
+                GL_RENDERBUFFER, desc.samples > 1 ? desc.samples : 0, to_gl(desc.format).internal, desc.size.width,
+                desc.size.height);
+            context_.label(GL_RENDERBUFFER, renderbuffer, desc.label);
+        }
+        gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, renderbuffer);
+    } else if (desc.type == TextureType::Flat) {
+        gl.FramebufferTexture2D(GL_FRAMEBUFFER, point, GL_TEXTURE_2D, texture.name, image.level);
+    } else if (desc.type == TextureType::Cube) {
+        gl.FramebufferTexture2D(GL_FRAMEBUFFER, point, GL_TEXTURE_CUBE_MAP_POSITIVE_X + image.layer, texture.name,
+                                image.level);
+    } else {
+        gl.FramebufferTextureLayer(GL_FRAMEBUFFER, point, texture.name, image.level, image.layer);
+    }
+}
+
+Result<void> Framebuffers::check_complete(const TargetRecord& target) const {
+    const GLenum status = context_.gl().CheckFramebufferStatus(GL_FRAMEBUFFER);
+    KACHEL_TRY(context_.gl().check("making a target"));
+    if (status == GL_FRAMEBUFFER_COMPLETE) return {};
+    return fail(ErrorCode::Unsupported, "target '{}': this driver refuses its attachments (status {:#x})",
+                target.desc.label, status);
+}
+
+void Framebuffers::bind_for_reading(TextureImage image) {
+    if (const auto host = records_.textures[image.texture].host_framebuffer) {
+        context_.state().bind_framebuffers(*host, *host);
+        return;
+    }
+    if (reader_.owned.empty()) reader_.names.draw = bind_new(reader_);
+    context_.state().bind_framebuffers(reader_.names.draw, reader_.names.draw);
+    attach(GL_COLOR_ATTACHMENT0, image, false);
+}
+
+void Framebuffers::finish_reading(TextureImage image) {
+    // An attachment would keep the texture's memory after its owner has gone.
+    if (records_.textures[image.texture].host_framebuffer) return;
+    context_.gl().FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
+}
+
+void Framebuffers::release(TargetHandle target) {
+    if (target.index < entries_.size()) release(entries_[target.index]);
+}
+
+void Framebuffers::release_all() {
+    for (Entry& entry : entries_) release(entry);
+    release(reader_);
+}
+
+void Framebuffers::release(Entry& entry) {
+    for (const GLuint name : entry.owned) {
+        context_.state().forget_framebuffer(name);
+        context_.gl().DeleteFramebuffers(1, &name);
+    }
+    entry = {};
+}
+
+}  // namespace kachel::gles

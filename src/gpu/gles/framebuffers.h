@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "gpu/gles/context.h"
+#include "gpu/gles/records.h"
+
+namespace kachel::gles {
+
+/// Decides how a valid description is drawn to on this driver.
+Result<TargetRecord> plan_target(const TargetDesc& desc, const Records& records, const Driver& driver);
+
+/// One context's framebuffer objects, which GL does not share. Each is made when its target is first used.
+class Framebuffers {
+public:
+    struct Names {
+        GLuint draw = 0;
+        std::array<GLuint, kMaxColorAttachments> resolves{};  ///< Where the fallback blits to.
+    };
+
+    Framebuffers(Context& context, Records& records) : context_(context), records_(records) {}
+
+    Result<Names> of(TargetHandle target);
+    /// Binds one image for reading.
+    void bind_for_reading(TextureImage image);
+    void finish_reading(TextureImage image);
+
+    void release(TargetHandle target);
+    void release_all();
+
+private:
+    struct Entry {
+        Names names;
+        std::vector<GLuint> owned;
+        bool complete = false;
+    };
+
+    Result<void> build(const TargetRecord& target, Entry& entry);
+    GLuint bind_new(Entry& entry);
+    void attach(GLenum point, TextureImage image, bool on_tile);
+    Result<void> check_complete(const TargetRecord& target) const;
+    void release(Entry& entry);
+
+    Context& context_;
+    Records& records_;
+    std::vector<Entry> entries_;  ///< By the target's slot.
+    Entry reader_;
+};
+
+}  // namespace kachel::gles

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <GLES3/gl32.h>
+// Needs the types of the header above.
+#include <GLES2/gl2ext.h>
+
+#include "kachel/base/result.h"
+
+// clang-format off
+#define KACHEL_GL_FUNCTIONS(X) \
+    X(ActiveTexture) X(AttachShader) X(BeginQuery) X(BindBuffer) X(BindBufferRange) X(BindFramebuffer) \
+    X(BindRenderbuffer) X(BindSampler) X(BindTexture) X(BindVertexArray) X(BlendEquation) X(BlendFunc) \
+    X(BlitFramebuffer) X(BufferData) X(BufferSubData) X(CheckFramebufferStatus) X(ClearBufferfi) X(ClearBufferfv) \
+    X(ClientWaitSync) X(ColorMask) X(CompileShader) X(CreateProgram) X(CreateShader) X(CullFace) X(DeleteBuffers) \
+    X(DeleteFramebuffers) X(DeleteProgram) X(DeleteQueries) X(DeleteRenderbuffers) X(DeleteSamplers) X(DeleteShader) \
+    X(DeleteSync) X(DeleteTextures) X(DeleteVertexArrays) X(DepthFunc) X(DepthMask) X(DepthRangef) X(Disable) \
+    X(DisableVertexAttribArray) X(DrawArraysInstanced) X(DrawBuffers) X(DrawElementsInstanced) X(Enable) \
+    X(EnableVertexAttribArray) X(EndQuery) X(FenceSync) X(Flush) X(FramebufferRenderbuffer) X(FramebufferTexture2D) \
+    X(FramebufferTextureLayer) X(FrontFace) X(GenBuffers) X(GenFramebuffers) X(GenQueries) X(GenRenderbuffers) \
+    X(GenSamplers) X(GenTextures) X(GenVertexArrays) X(GenerateMipmap) X(GetActiveAttrib) X(GetActiveUniformBlockiv) \
+    X(GetAttribLocation) X(GetError) X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) X(GetQueryObjectuiv) \
+    X(GetShaderInfoLog) X(GetShaderiv) X(GetString) X(GetUniformBlockIndex) X(GetUniformLocation) \
+    X(InvalidateFramebuffer) X(LinkProgram) X(MapBufferRange) X(PixelStorei) X(PolygonOffset) X(ReadBuffer) \
+    X(ReadPixels) X(RenderbufferStorageMultisample) X(SamplerParameteri) X(Scissor) X(ShaderSource) X(StencilFunc) \
+    X(StencilMask) X(StencilOp) X(TexStorage2D) X(TexStorage3D) X(TexSubImage2D) X(TexSubImage3D) X(Uniform1i) \
+    X(UniformBlockBinding) X(UnmapBuffer) X(UseProgram) X(VertexAttribDivisor) X(VertexAttribIPointer) \
+    X(VertexAttribPointer) X(Viewport)
+
+#define KACHEL_GL_OPTIONAL_FUNCTIONS(X) \
+    X(BindVertexBuffer, PFNGLBINDVERTEXBUFFERPROC) \
+    X(VertexAttribBinding, PFNGLVERTEXATTRIBBINDINGPROC) \
+    X(VertexAttribFormat, PFNGLVERTEXATTRIBFORMATPROC) \
+    X(VertexAttribIFormat, PFNGLVERTEXATTRIBIFORMATPROC) \
+    X(VertexBindingDivisor, PFNGLVERTEXBINDINGDIVISORPROC) \
+    X(BufferStorageEXT, PFNGLBUFFERSTORAGEEXTPROC) \
+    X(FramebufferTexture2DMultisampleEXT, PFNGLFRAMEBUFFERTEXTURE2DMULTISAMPLEEXTPROC) \
+    X(RenderbufferStorageMultisampleEXT, PFNGLRENDERBUFFERSTORAGEMULTISAMPLEEXTPROC) \
+    X(GetQueryObjectui64vEXT, PFNGLGETQUERYOBJECTUI64VEXTPROC) \
+    X(DebugMessageCallbackKHR, PFNGLDEBUGMESSAGECALLBACKKHRPROC) \
+    X(ObjectLabelKHR, PFNGLOBJECTLABELKHRPROC) \
+    X(PopDebugGroupKHR, PFNGLPOPDEBUGGROUPKHRPROC) \
+    X(PushDebugGroupKHR, PFNGLPUSHDEBUGGROUPKHRPROC)
+// clang-format on
+
+namespace kachel {
+struct EglLibrary;
+}
+
+namespace kachel::gles {
+
+/// One context's entry points. `Features` says which of the optional ones may be called.
+struct Gl {
+    Result<void> load(const EglLibrary& egl);
+    /// The first error since the last check, if there was one.
+    Result<void> check(const char* while_doing) const;
+    GLint integer(GLenum name) const;
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define KACHEL_DECLARE(name) decltype(&gl##name) name = nullptr;
+    KACHEL_GL_FUNCTIONS(KACHEL_DECLARE)
+#undef KACHEL_DECLARE
+#define KACHEL_DECLARE(name, type) type name = nullptr;
+    KACHEL_GL_OPTIONAL_FUNCTIONS(KACHEL_DECLARE)
+#undef KACHEL_DECLARE
+    // NOLINTEND(bugprone-macro-parentheses)
+};
+
+/// GL takes offsets into buffers as pointers.
+inline const void* as_pointer(size_t offset) {
+    return reinterpret_cast<const void*>(offset);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace kachel::gles

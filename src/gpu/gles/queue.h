@@ -1,0 +1,108 @@
+#pragma once
+
+#include "gpu/gles/framebuffers.h"
+#include "gpu/gles/uniform_ring.h"
+
+namespace kachel::gles {
+
+/// Turns commands into GL calls at once. Frames, transfers and queries are in queue.cpp; passes in queue_pass.cpp;
+/// draws in queue_draw.cpp.
+class GlesQueue final : public Queue {
+public:
+    GlesQueue(Device& device, Context& context, Records& records);
+    GlesQueue(const GlesQueue&) = delete;
+    GlesQueue& operator=(const GlesQueue&) = delete;
+    ~GlesQueue() override;
+
+    Result<void> begin_frame() override;
+    Result<void> end_frame() override;
+
+    void write_buffer(BufferHandle buffer, size_t offset, Bytes bytes) override;
+    void* map_replacing(BufferHandle buffer, size_t size) override;
+    void unmap(BufferHandle buffer) override;
+    void write_texture(TextureImage image, Rect area, Bytes pixels) override;
+    void copy_to_buffer(TextureImage image, BufferHandle buffer) override;
+    Fence insert_fence() override;
+    BufferRange push_uniform_bytes(Bytes bytes) override;
+
+    void begin_pass(TargetHandle target, const PassOps& ops) override;
+    void begin_step(const PassStep& step) override;
+    void end_pass() override;
+
+    void set_viewport(Rect viewport) override;
+    void set_scissor(Rect scissor) override;
+    void set_pipeline(PipelineHandle pipeline) override;
+    void set_bind_group(int index, const BindGroup& group) override;
+    void set_vertex_buffer(int index, BufferHandle buffer, size_t offset) override;
+    void set_index_buffer(BufferHandle buffer, IndexType type) override;
+    void draw(const Draw& draw) override { submit(draw, false); }
+    void draw_indexed(const Draw& draw) override { submit(draw, true); }
+
+    void begin_query(QueryHandle query) override;
+    void end_query(QueryHandle query) override;
+    std::optional<uint64_t> query_result(QueryHandle query) override;
+
+    Framebuffers& framebuffers() { return framebuffers_; }
+    bool in_pass() const { return phase_ == Phase::Pass; }
+
+private:
+    enum class Phase { Idle, Frame, Pass };
+
+    struct OpenPass {
+        TargetHandle target;
+        PassOps ops;
+        Framebuffers::Names framebuffers;
+        Size size;
+        Rect area;
+        bool bottom_up = false;
+        bool usable = false;
+    };
+
+    struct VertexBuffer {
+        BufferHandle buffer;
+        size_t offset = 0;
+    };
+
+    struct Bindings {
+        PipelineHandle pipeline;
+        bool pipeline_applied = false;
+        std::array<BindGroup, kMaxBindGroups> groups;
+        std::array<VertexBuffer, kMaxVertexBuffers> vertex_buffers;
+        BufferHandle index_buffer;
+        IndexType index_type = IndexType::Uint16;
+    };
+
+    void expect(Phase phase) const;
+    /// Keeps the frame's first error. Returns false, so that a check can end with it.
+    bool refuse(Error error);
+
+    Rect to_gl_rect(Rect rect) const;
+    void clip_to(Rect area);
+    bool check_ops(const TargetRecord& target);
+    void clear_attachments(const TargetRecord& target);
+    template <class Chosen>
+    void invalidate(const TargetRecord& target, GLenum binding, Chosen chosen);
+    void resolve_by_blit(const TargetRecord& target);
+
+    void submit(const Draw& draw, bool indexed);
+    void apply(const PipelineRecord& pipeline);
+    bool bind_uniforms(const ProgramRecord& program);
+    bool bind_textures(const ProgramRecord& program);
+    bool bind_vertices(const PipelineDesc& pipeline, const Draw& draw, bool indexed);
+
+    Device& device_;
+    Context& context_;
+    Records& records_;
+    const Gl& gl_;
+    StateCache& state_;
+    Framebuffers framebuffers_;
+    UniformRing ring_;
+
+    Phase phase_ = Phase::Idle;
+    std::optional<Error> error_;
+    OpenPass pass_;
+    PassStep step_;
+    Bindings bound_;
+};
+
+}  // namespace kachel::gles

@@ -1,0 +1,179 @@
+// Bindings are only noted when they are set. A draw checks and binds those that its program uses.
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "gpu/gles/enums.h"
+#include "gpu/gles/queue.h"
+
+namespace kachel::gles {
+namespace {
+
+using Switch = StateCache::Switch;
+
+bool draws_to(const TargetDesc& target, TextureHandle texture) {
+    const auto is_it = [&](const TextureImage& image) { return image.texture == texture; };
+    return is_it(target.depth) || std::any_of(target.colors.begin(), target.colors.end(), is_it) ||
+           std::any_of(target.resolves.begin(), target.resolves.end(), is_it);
+}
+
+}  // namespace
+
+void GlesQueue::set_pipeline(PipelineHandle pipeline) {
+    if (bound_.pipeline != pipeline) bound_.pipeline_applied = false;
+    bound_.pipeline = pipeline;
+}
+
+void GlesQueue::set_bind_group(int index, const BindGroup& group) {
+    KACHEL_ASSERT(index >= 0 && index < kMaxBindGroups, "no such bind group");
+    bound_.groups[index] = group;
+}
+
+void GlesQueue::set_vertex_buffer(int index, BufferHandle buffer, size_t offset) {
+    KACHEL_ASSERT(index >= 0 && index < kMaxVertexBuffers, "no such vertex buffer slot");
+    bound_.vertex_buffers[index] = {buffer, offset};
+}
+
+void GlesQueue::set_index_buffer(BufferHandle buffer, IndexType type) {
+    bound_.index_buffer = buffer;
+    bound_.index_type = type;
+}
+
+void GlesQueue::apply(const PipelineRecord& pipeline) {
+    const PipelineDesc& desc = pipeline.desc;
+    state_.enable(Switch::CullFace, desc.cull != Cull::None);
+    if (desc.cull != Cull::None) state_.cull_face(desc.cull == Cull::Back ? GL_BACK : GL_FRONT);
+    // Drawing upside down reverses the winding.
+    state_.front_face((desc.front == Winding::CounterClockwise) == pass_.bottom_up ? GL_CCW : GL_CW);
+
+    const bool may_write_depth = step_.depth == DepthAccess::Write;
+    const bool tests_depth = desc.depth && step_.depth != DepthAccess::None;
+    const bool biases = tests_depth && (desc.depth->slope_bias != 0 || desc.depth->constant_bias != 0);
+    state_.enable(Switch::DepthTest, tests_depth);
+    state_.enable(Switch::PolygonOffset, biases);
+    if (biases) state_.polygon_offset(desc.depth->slope_bias, desc.depth->constant_bias);
+    if (tests_depth) {
+        state_.depth_function(to_gl(desc.depth->compare));
+        state_.depth_mask(desc.depth->write && may_write_depth);
+    }
+
+    const bool tests_stencil = desc.stencil && step_.depth != DepthAccess::None;
+    state_.enable(Switch::StencilTest, tests_stencil);
+    if (tests_stencil) {
+        const StencilState& stencil = *desc.stencil;
+        state_.stencil_function(to_gl(stencil.compare), stencil.reference, stencil.read_mask);
+        state_.stencil_operations(to_gl(stencil.on_fail), to_gl(stencil.on_depth_fail), to_gl(stencil.on_pass));
+        state_.stencil_mask(may_write_depth ? stencil.write_mask : 0);
+    }
+
+    const bool blends = desc.blend == Blend::Over || desc.blend == Blend::Add;
+    state_.color_mask(step_.color && desc.blend != Blend::Keep);
+    state_.enable(Switch::Blend, blends);
+    if (blends) state_.blend_function(GL_ONE, desc.blend == Blend::Over ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
+
+    state_.enable_attributes(pipeline.attributes);
+    if (!context_.driver().vertex_bindings) return;
+    for (size_t index = 0; index < desc.vertex_buffers.size(); ++index) {
+        for (const VertexAttribute& attribute : desc.vertex_buffers[index].attributes)
+            state_.attribute_format(attribute, int(index));
+    }
+}
+
+bool GlesQueue::bind_uniforms(const ProgramRecord& program) {
+    for (const ProgramRecord::Input& block : program.blocks) {
+        const BufferRange& range = bound_.groups[block.group].uniforms[block.slot];
+        if (range.size < block.size || !range.buffer) {
+            return refuse(invalid("{}: the uniform block {} has {} bytes, but the range in group {}, slot {} has {}",
+                                  program.desc.fragment.name, block.name, block.size, block.group, block.slot,
+                                  range.buffer ? range.size : 0));
+        }
+        const BufferRecord& buffer = records_.buffers[range.buffer];
+        const size_t alignment = context_.driver().capabilities.uniform_alignment;
+        if (uint64_t{range.offset} + range.size > buffer.desc.size || range.offset % alignment != 0) {
+            return refuse(invalid("{}: the range for {} must lie within buffer '{}' and start at a multiple of {}",
+                                  program.desc.fragment.name, block.name, buffer.desc.label, alignment));
+        }
+        state_.bind_uniform_range(block.group * kUniformsPerGroup + block.slot, buffer.name, range.offset, range.size);
+    }
+    return true;
+}
+
+bool GlesQueue::bind_textures(const ProgramRecord& program) {
+    for (const ProgramRecord::Input& input : program.textures) {
+        const SampledTexture& sampled = bound_.groups[input.group].textures[input.slot];
+        if (!sampled.texture || !sampled.sampler) {
+            return refuse(invalid("{}: {} needs a texture and a sampler in group {}, slot {}",
+                                  program.desc.fragment.name, input.name, input.group, input.slot));
+        }
+        const TextureRecord& texture = records_.textures[sampled.texture];
+        const bool may_be_drawn_to = texture.desc.usage != TextureUsage::Sampled && texture.desc.level_count() == 1;
+        if (texture.name == 0 || (may_be_drawn_to && draws_to(records_.targets[pass_.target].desc, sampled.texture))) {
+            return refuse(
+                invalid("{}: '{}' cannot be sampled: it is multisampled, transient, a host's, or being drawn to",
+                        program.desc.fragment.name, texture.desc.label));
+        }
+        const int unit = input.group * kTexturesPerGroup + input.slot;
+        state_.bind_texture(unit, to_gl(texture.desc.type), texture.name);
+        state_.bind_sampler(unit, records_.samplers[sampled.sampler].name);
+    }
+    return true;
+}
+
+bool GlesQueue::bind_vertices(const PipelineDesc& pipeline, const Draw& draw, bool indexed) {
+    for (size_t index = 0; index < pipeline.vertex_buffers.size(); ++index) {
+        const VertexBufferLayout& layout = pipeline.vertex_buffers[index];
+        if (layout.attributes.empty()) continue;
+        const auto [handle, offset] = bound_.vertex_buffers[index];
+        if (!handle) return refuse(invalid("the pipeline needs a vertex buffer in slot {}", index));
+        const BufferRecord& buffer = records_.buffers[handle];
+        const uint64_t available = buffer.desc.size - std::min(offset, buffer.desc.size);
+        const uint64_t named = uint64_t{layout.per_instance ? draw.instances : draw.count} * layout.stride;
+        const uint64_t skipped = layout.per_instance ? 0 : uint64_t{draw.first} * layout.stride;
+        // Which vertices the indices name is not known here: take as many as there are, up to one an index.
+        if ((layout.per_instance || !indexed) && skipped + named > available) {
+            return refuse(invalid("a draw reads past the end of vertex buffer '{}'", buffer.desc.label));
+        }
+        counters_.geometry_bytes += std::min(named, available);
+
+        if (context_.driver().vertex_bindings) {
+            state_.bind_vertex_buffer(int(index), buffer.name, offset, layout.stride, layout.per_instance);
+            continue;
+        }
+        for (const VertexAttribute& attribute : layout.attributes) {
+            state_.attribute_pointer(attribute, buffer.name, offset, layout.stride, layout.per_instance);
+        }
+    }
+    return true;
+}
+
+void GlesQueue::submit(const Draw& draw, bool indexed) {
+    expect(Phase::Pass);
+    if (!pass_.usable || draw.count == 0 || draw.instances == 0) return;
+    KACHEL_ASSERT(bound_.pipeline && (bound_.index_buffer || !indexed),
+                  "a draw needs a pipeline, and indices if it is indexed");
+    const PipelineRecord& pipeline = records_.pipelines[bound_.pipeline];
+    const ProgramRecord& program = records_.programs[pipeline.desc.program];
+    if (!std::exchange(bound_.pipeline_applied, true)) apply(pipeline);
+    state_.use_program(program.name);
+    if (!bind_uniforms(program) || !bind_textures(program) || !bind_vertices(pipeline.desc, draw, indexed)) return;
+
+    const GLenum mode = to_gl(pipeline.desc.primitive);
+    if (indexed) {
+        const BufferRecord& indices = records_.buffers[bound_.index_buffer];
+        const bool is_short = bound_.index_type == IndexType::Uint16;
+        const uint64_t width = is_short ? 2 : 4;
+        if ((uint64_t{draw.first} + draw.count) * width > indices.desc.size) {
+            refuse(invalid("a draw reads past the end of index buffer '{}'", indices.desc.label));
+            return;
+        }
+        counters_.geometry_bytes += draw.count * width;
+        state_.bind_buffer(BufferUsage::Index, indices.name);
+        gl_.DrawElementsInstanced(mode, GLsizei(draw.count), is_short ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+                                  as_pointer(draw.first * width), GLsizei(draw.instances));
+    } else {
+        gl_.DrawArraysInstanced(mode, GLint(draw.first), GLsizei(draw.count), GLsizei(draw.instances));
+    }
+    ++counters_.draws;
+}
+
+}  // namespace kachel::gles

@@ -1,0 +1,183 @@
+// Load and store operations, said in OpenGL's terms: a full clear, and an invalidate while still bound.
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "gpu/gles/queue.h"
+
+namespace kachel::gles {
+namespace {
+
+constexpr int kDepthSlot = kMaxColorAttachments;
+
+TextureHandle texture_at(const TargetDesc& desc, int slot) {
+    return (slot == kDepthSlot ? desc.depth : desc.colors[slot]).texture;
+}
+const AttachmentOps& ops_at(const PassOps& ops, int slot) {
+    return slot == kDepthSlot ? ops.depth : ops.colors[slot];
+}
+bool resolves(const TargetDesc& desc, int slot) {
+    return slot != kDepthSlot && desc.resolves[slot].texture;
+}
+
+}  // namespace
+
+Rect GlesQueue::to_gl_rect(Rect rect) const {
+    if (pass_.bottom_up) rect.y = pass_.size.height - rect.y - rect.height;
+    return rect;
+}
+
+void GlesQueue::clip_to(Rect area) {
+    const bool clips = area != Rect::covering(pass_.size);
+    state_.enable(StateCache::Switch::ScissorTest, clips);
+    if (clips) state_.scissor(to_gl_rect(area));
+}
+
+/// Invalidates the attachments of the bound framebuffer for which `chosen(slot)` holds.
+template <class Chosen>
+void GlesQueue::invalidate(const TargetRecord& target, GLenum binding, Chosen chosen) {
+    const Driver& driver = context_.driver();
+    const bool is_window = pass_.framebuffers.draw == 0;
+    std::array<GLenum, kMaxColorAttachments + 2> names{};
+    GLsizei count = 0;
+    for (int slot = 0; slot <= kDepthSlot && driver.invalidates; ++slot) {
+        if (!texture_at(target.desc, slot) || !chosen(slot)) continue;
+        if (slot != kDepthSlot) {
+            names[count++] = is_window ? GL_COLOR : GL_COLOR_ATTACHMENT0 + slot;
+            continue;
+        }
+        // Half of a packed depth and stencil saves nothing.
+        names[count++] = is_window ? GL_DEPTH : GL_DEPTH_ATTACHMENT;
+        if (has_stencil(*target.depth_format) && !(is_window && driver.quirks.has(KeepWindowStencil))) {
+            names[count++] = is_window ? GL_STENCIL : GL_STENCIL_ATTACHMENT;
+        }
+    }
+    if (count > 0) gl_.InvalidateFramebuffer(binding, count, names.data());
+}
+
+bool GlesQueue::check_ops(const TargetRecord& target) {
+    for (int slot = 0; slot <= kDepthSlot; ++slot) {
+        if (!texture_at(target.desc, slot)) continue;
+        const TextureDesc& texture = records_.textures[texture_at(target.desc, slot)].desc;
+        const AttachmentOps& ops = ops_at(pass_.ops, slot);
+        if (texture.usage == TextureUsage::Transient && (ops.load == LoadOp::Load || ops.store != StoreOp::Discard)) {
+            return refuse(invalid("target '{}': the transient '{}' must be cleared and discarded", target.desc.label,
+                                  texture.label));
+        }
+    }
+    return true;
+}
+
+void GlesQueue::clear_attachments(const TargetRecord& target) {
+    for (int slot = 0; slot <= kDepthSlot; ++slot) {
+        const AttachmentOps& ops = ops_at(pass_.ops, slot);
+        if (!texture_at(target.desc, slot) || ops.load != LoadOp::Clear) continue;
+        // A scissor or a mask would turn the clear into a load and a draw.
+        state_.enable(StateCache::Switch::ScissorTest, false);
+        if (slot != kDepthSlot) {
+            state_.color_mask(true);
+            gl_.ClearBufferfv(GL_COLOR, slot, &ops.clear.color.x);
+            continue;
+        }
+        state_.depth_mask(true);
+        if (has_stencil(*target.depth_format)) {
+            state_.stencil_mask(0xFF);
+            gl_.ClearBufferfi(GL_DEPTH_STENCIL, 0, ops.clear.depth, ops.clear.stencil);
+        } else {
+            gl_.ClearBufferfv(GL_DEPTH, 0, &ops.clear.depth);
+        }
+    }
+}
+
+void GlesQueue::begin_pass(TargetHandle target, const PassOps& ops) {
+    expect(Phase::Frame);
+    const TargetRecord& record = records_.targets[target];
+    const Rect whole = Rect::covering(record.size);
+    pass_ = {target, ops, {}, record.size, ops.area.value_or(whole).intersection(whole), record.bottom_up};
+    const BufferRange orientation = push_uniforms(Vec4(1, record.bottom_up ? 1 : -1, 1, 1));
+    const Result<Framebuffers::Names> framebuffers = framebuffers_.of(target);
+    pass_.usable = (framebuffers || refuse(framebuffers.error())) && orientation.buffer && check_ops(record);
+    phase_ = Phase::Pass;
+    if (!pass_.usable) return;
+
+    ++counters_.passes;
+    pass_.framebuffers = *framebuffers;
+    if (context_.driver().debug_output) {
+        const std::string& label = record.desc.label;
+        gl_.PushDebugGroupKHR(GL_DEBUG_SOURCE_APPLICATION, 0, GLsizei(std::min<size_t>(label.size(), 127)),
+                              label.data());
+    }
+    state_.bind_uniform_range(kPassUniformBinding, records_.buffers[orientation.buffer].name, orientation.offset,
+                              orientation.size);
+    state_.bind_framebuffers(pass_.framebuffers.draw, pass_.framebuffers.draw);
+    if (context_.driver().quirks.has(InvalidateAtStartToo)) {
+        invalidate(record, GL_FRAMEBUFFER, [&](int slot) { return ops_at(ops, slot).load == LoadOp::Clear; });
+    }
+    clear_attachments(record);
+    begin_step({});
+}
+
+void GlesQueue::begin_step(const PassStep& step) {
+    expect(Phase::Pass);
+    if (!pass_.usable) return;
+    // A host's framebuffer may have attachments that the target leaves out.
+    const TargetDesc& desc = records_.targets[pass_.target].desc;
+    const bool has_color =
+        std::any_of(desc.colors.begin(), desc.colors.end(), [](auto image) { return bool(image.texture); });
+    const DepthAccess allowed = !desc.depth.texture                      ? DepthAccess::None
+                                : pass_.ops.depth.store == StoreOp::Keep ? DepthAccess::Test
+                                                                         : DepthAccess::Write;
+    step_ = {step.color && has_color, std::min(step.depth, allowed),
+             step.area.value_or(pass_.area).intersection(pass_.area)};
+    bound_ = {};
+    set_viewport(Rect::covering(pass_.size));
+    clip_to(*step_.area);
+}
+
+void GlesQueue::set_viewport(Rect viewport) {
+    expect(Phase::Pass);
+    if (pass_.usable) state_.viewport(to_gl_rect(viewport));
+}
+
+void GlesQueue::set_scissor(Rect scissor) {
+    expect(Phase::Pass);
+    if (pass_.usable) clip_to(scissor.intersection(*step_.area));
+}
+
+void GlesQueue::resolve_by_blit(const TargetRecord& target) {
+    for (int slot = 0; slot < kMaxColorAttachments; ++slot) {
+        if (!resolves(target.desc, slot)) continue;
+        const bool was_cleared = pass_.ops.colors[slot].load == LoadOp::Clear;
+        const Rect area = to_gl_rect(was_cleared ? Rect::covering(pass_.size) : pass_.area);
+        const int right = area.x + area.width;
+        const int top = area.y + area.height;
+        state_.enable(StateCache::Switch::ScissorTest, false);
+        state_.bind_framebuffers(pass_.framebuffers.draw, pass_.framebuffers.resolves[slot]);
+        if (slot > 0) gl_.ReadBuffer(GL_COLOR_ATTACHMENT0 + slot);
+        gl_.BlitFramebuffer(area.x, area.y, right, top, area.x, area.y, right, top, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        if (slot > 0) gl_.ReadBuffer(GL_COLOR_ATTACHMENT0);
+    }
+}
+
+void GlesQueue::end_pass() {
+    expect(Phase::Pass);
+    phase_ = Phase::Frame;
+    if (!pass_.usable) return;
+
+    const TargetRecord& target = records_.targets[pass_.target];
+    const bool only_if_cleared = context_.driver().quirks.has(InvalidateAtStartToo);
+    const auto discarded = [&](int slot) {
+        const AttachmentOps& ops = ops_at(pass_.ops, slot);
+        return ops.store == StoreOp::Discard && !(only_if_cleared && ops.load == LoadOp::Load);
+    };
+    // On the tile, a resolved attachment is the result itself; for a blit, it is needed a moment longer.
+    invalidate(target, GL_FRAMEBUFFER, [&](int slot) { return discarded(slot) && !resolves(target.desc, slot); });
+    if (!target.on_tile) {
+        resolve_by_blit(target);
+        invalidate(target, GL_READ_FRAMEBUFFER,
+                   [&](int slot) { return discarded(slot) && resolves(target.desc, slot); });
+    }
+    if (context_.driver().debug_output) gl_.PopDebugGroupKHR();
+}
+
+}  // namespace kachel::gles

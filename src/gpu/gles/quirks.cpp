@@ -1,0 +1,95 @@
+#include "gpu/gles/quirks.h"
+
+#include <charconv>
+#include <climits>
+
+namespace kachel::gles {
+namespace {
+
+using Maker = DriverId::Maker;
+
+struct Range {
+    int first = 0;
+    int last = INT_MAX;
+
+    bool contains(int number) const { return first <= number && number <= last; }
+};
+
+struct Quirk {
+    Maker maker;
+    Range models;
+    Range releases;
+    Workaround workaround;
+    const char* symptom;
+};
+
+// The defects are those that Filament, Chromium, ANGLE, Skia and Flutter record; none was reproduced on a device.
+constexpr Quirk kQuirks[] = {
+    {Maker::Qualcomm, {}, {490, 570}, InvalidateAtStartToo, "an invalidate at the end of a pass applies to all of it"},
+    {Maker::Qualcomm, {400, 499}, {}, NeverInvalidate, "draws vanish after an invalidate"},
+    {Maker::Qualcomm, {400, 599}, {}, NoTileMsaa, "on-tile multisampling is faulty on some Android versions"},
+    {Maker::Qualcomm, {}, {}, NoTimerQueries, "timer queries measure the CPU"},
+    {Maker::Arm, {}, {0, 45}, NoTimerQueries, "timer queries corrupt memory"},
+    {Maker::Imagination, {}, {}, FewInstances, "draws with many instances crash"},
+    {Maker::Vivante, {}, {}, NeverInvalidate, "an invalidate rejects valid attachments"},
+    {Maker::Vivante, {}, {}, NoTileMsaa, "reading back after on-tile multisampling fails"},
+    {Maker::Angle, {}, {}, KeepWindowStencil, "invalidating a window's stencil loses its colour"},
+};
+
+bool contains(std::string_view text, std::string_view word) {
+    return text.find(word) != std::string_view::npos;
+}
+
+/// The first number after `marker`, or 0.
+int number_after(std::string_view text, std::string_view marker) {
+    const size_t start = text.find_first_of("0123456789", text.find(marker) + marker.size());
+    int number = 0;
+    if (contains(text, marker) && start != std::string_view::npos) {
+        std::from_chars(text.data() + start, text.data() + text.size(), number);
+    }
+    return number;
+}
+
+}  // namespace
+
+DriverId DriverId::parse(std::string_view renderer, std::string_view version) {
+    DriverId id;
+    for (const char* name : {"Mali", "Immortalis", "Adreno", "PowerVR", "V3D", "Vivante"}) {
+        id.is_tile_gpu |= contains(renderer, name);
+    }
+    id.is_tile_gpu |= renderer.substr(0, 2) == "FD";  // Mesa's name for an Adreno
+
+    // ANGLE and Mesa name the GPU too, but have none of its vendor's defects.
+    if (contains(renderer, "ANGLE")) {
+        id.maker = Maker::Angle;
+    } else if (contains(version, "Mesa")) {
+        id.maker = Maker::Mesa;
+    } else if (contains(renderer, "Adreno")) {
+        id.maker = Maker::Qualcomm;
+        id.model = number_after(renderer, "Adreno");
+        id.release = number_after(version, "V@");
+    } else if (contains(renderer, "Mali") || contains(renderer, "Immortalis")) {
+        id.maker = Maker::Arm;
+        id.release = number_after(version, "v1.r");
+    } else if (contains(renderer, "PowerVR")) {
+        id.maker = Maker::Imagination;
+    } else if (contains(renderer, "Vivante")) {
+        id.maker = Maker::Vivante;
+    }
+    return id;
+}
+
+Quirks Quirks::of(const DriverId& driver) {
+    Quirks quirks;
+    for (const Quirk& quirk : kQuirks) {
+        if (quirk.maker != driver.maker || !quirk.models.contains(driver.model) ||
+            !quirk.releases.contains(driver.release)) {
+            continue;
+        }
+        quirks.workarounds |= quirk.workaround;
+        quirks.symptoms.emplace_back(quirk.symptom);
+    }
+    return quirks;
+}
+
+}  // namespace kachel::gles

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kachel::gles {
+
+/// Who made a driver and for which GPU, read from its strings.
+struct DriverId {
+    enum class Maker { Other, Mesa, Angle, Arm, Qualcomm, Imagination, Vivante };
+
+    static DriverId parse(std::string_view renderer, std::string_view version);
+
+    Maker maker = Maker::Other;
+    bool is_tile_gpu = false;
+    int model = 0;    ///< Qualcomm only: 660 for an Adreno 660.
+    int release = 0;  ///< Arm's r32 or Qualcomm's V@490.
+};
+
+/// The ways in which the back end can step around a driver's defect.
+enum Workaround : unsigned {
+    NeverInvalidate = 1U << 0,
+    InvalidateAtStartToo = 1U << 1,
+    KeepWindowStencil = 1U << 2,
+    NoTileMsaa = 1U << 3,
+    NoTimerQueries = 1U << 4,
+    FewInstances = 1U << 5,
+};
+
+struct Quirks {
+    static Quirks of(const DriverId& driver);
+
+    bool has(Workaround workaround) const { return (workarounds & workaround) != 0; }
+
+    unsigned workarounds = 0;
+    std::vector<std::string> symptoms;
+};
+
+}  // namespace kachel::gles

@@ -1,0 +1,97 @@
+#include "gpu/gles/uniform_ring.h"
+
+#include <cstring>
+
+#include "base/fail.h"
+#include "gpu/gles/storage.h"
+
+namespace kachel::gles {
+namespace {
+
+constexpr size_t kChunkBytes = 32 << 10;
+constexpr GLuint64 kHungGpuNanoseconds = 300'000'000'000;
+
+}  // namespace
+
+Result<void> UniformRing::begin_frame() {
+    frame_ = (frame_ + 1) % frames_.size();
+    chunk_ = offset_ = 0;
+    GLsync& fence = frames_[frame_].fence;
+    if (!fence) return {};
+    const GLenum status = context_.gl().ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, kHungGpuNanoseconds);
+    if (status == GL_TIMEOUT_EXPIRED || status == GL_WAIT_FAILED) {
+        return fail(ErrorCode::Driver, "the GPU has stopped finishing frames");
+    }
+    context_.gl().DeleteSync(std::exchange(fence, nullptr));
+    return {};
+}
+
+void UniformRing::end_frame() {
+    frames_[frame_].fence = context_.gl().FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+}
+
+Result<BufferRange> UniformRing::push(Bytes bytes) {
+    const Capabilities& capabilities = context_.driver().capabilities;
+    if (bytes.empty() || bytes.size() > capabilities.max_uniform_block_bytes) {
+        return invalid("a uniform block has {} bytes; this driver takes 1 to {}", bytes.size(),
+                       capabilities.max_uniform_block_bytes);
+    }
+    const auto round_up = [](size_t size, size_t unit) { return (size + unit - 1) / unit * unit; };
+    const size_t size = round_up(bytes.size(), 16);  // std140 pads a block to a whole vec4.
+    Frame& frame = frames_[frame_];
+    while (chunk_ < frame.chunks.size() && offset_ + size > frame.chunks[chunk_].size) {
+        ++chunk_;
+        offset_ = 0;
+    }
+    if (chunk_ == frame.chunks.size()) KACHEL_TRY(add_chunk(frame, std::max(size, kChunkBytes)));
+
+    const Chunk& chunk = frame.chunks[chunk_];
+    if (chunk.mapping) {
+        std::memcpy(chunk.mapping + offset_, bytes.data(), bytes.size());
+    } else {
+        // The fence has shown that the GPU is done with this range, so the driver need not wait or copy.
+        const Gl& gl = context_.gl();
+        context_.state().bind_buffer(BufferUsage::Uniform, records_.buffers[chunk.buffer].name);
+        void* mapping = gl.MapBufferRange(GL_UNIFORM_BUFFER, GLintptr(offset_), GLsizeiptr(size),
+                                          GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT);
+        if (!mapping) return fail(ErrorCode::Driver, "the driver cannot map the uniform ring");
+        std::memcpy(mapping, bytes.data(), bytes.size());
+        gl.UnmapBuffer(GL_UNIFORM_BUFFER);
+    }
+    const BufferRange range{chunk.buffer, uint32_t(offset_), uint32_t(size)};
+    offset_ += round_up(size, capabilities.uniform_alignment);
+    return range;
+}
+
+Result<void> UniformRing::add_chunk(Frame& frame, size_t size) {
+    const Gl& gl = context_.gl();
+    BufferRecord buffer{{BufferUsage::Uniform, size, "uniform ring"}};
+    Chunk chunk{{}, size};
+    Result<void> made = realize(context_, buffer);
+    if (made && context_.driver().persistent_mapping) {
+        constexpr GLbitfield kAccess = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT_EXT | GL_MAP_COHERENT_BIT_EXT;
+        gl.BufferStorageEXT(GL_UNIFORM_BUFFER, GLsizeiptr(size), nullptr, kAccess);
+        chunk.mapping = static_cast<unsigned char*>(gl.MapBufferRange(GL_UNIFORM_BUFFER, 0, GLsizeiptr(size), kAccess));
+        made = gl.check("mapping the uniform ring");
+    }
+    if (!made) {
+        release(context_, buffer);
+        return made;
+    }
+    chunk.buffer = records_.buffers.add(std::move(buffer));
+    frame.chunks.push_back(chunk);
+    return {};
+}
+
+void UniformRing::release_all() {
+    for (Frame& frame : frames_) {
+        for (const Chunk& chunk : frame.chunks) {
+            release(context_, records_.buffers[chunk.buffer]);
+            records_.buffers.remove(chunk.buffer);
+        }
+        context_.gl().DeleteSync(frame.fence);
+        frame = {};
+    }
+}
+
+}  // namespace kachel::gles

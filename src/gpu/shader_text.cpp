@@ -1,0 +1,126 @@
+#include "gpu/shader_text.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/fail.h"
+#include "kachel/gpu/queue.h"
+
+namespace kachel {
+namespace {
+
+constexpr EmbeddedFile kShaders[] = {
+#include "gpu_shaders.inc"
+};
+
+constexpr int kMaxIncludeDepth = 16;
+constexpr size_t kMaxShaderBytes = 4 << 20;
+
+std::string_view take_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    return line;
+}
+
+bool starts_with(std::string_view text, std::string_view start) {
+    return text.substr(0, start.size()) == start;
+}
+
+/// The text between the first `open` and the next `close`.
+std::string_view between(std::string_view text, char open, char close) {
+    text.remove_prefix(std::min(text.find(open), text.size() - 1) + 1);
+    return text.substr(0, text.find(close));
+}
+
+Result<ShaderText::Binding> parse_binding(std::string_view line, bool is_texture) {
+    const std::string arguments(between(line, '(', ')'));
+    ShaderText::Binding binding{is_texture};
+    const int slots = is_texture ? kTexturesPerGroup : kUniformsPerGroup;
+    if (std::sscanf(arguments.c_str(), "%3d ,%3d", &binding.group, &binding.slot) != 2 || binding.group < 0 ||
+        binding.group >= kMaxBindGroups || binding.slot < 0 || binding.slot >= slots) {
+        return invalid("the group must be a literal below {}, and the slot one below {}", kMaxBindGroups, slots);
+    }
+    binding.name = arguments.substr(arguments.rfind(',') + 1);
+    binding.name.erase(std::remove_if(binding.name.begin(), binding.name.end(), [](char c) { return c <= ' '; }),
+                       binding.name.end());
+    return binding;
+}
+
+}  // namespace
+
+ShaderFile find_embedded(Span<const EmbeddedFile> files, std::string_view name) {
+    const auto* file = std::find_if(files.begin(), files.end(), [&](const EmbeddedFile& f) { return f.name == name; });
+    KACHEL_ASSERT(file != files.end(), "no such shader is embedded");
+    return {std::string(name), std::string(file->text)};
+}
+
+ShaderFile fullscreen_vertex_shader() {
+    return find_embedded(kShaders, "fullscreen.vert");
+}
+
+Result<ShaderText> ShaderText::assemble(const ProgramDesc& desc, ShaderStage stage, ShaderDialect dialect) {
+    const bool is_vertex = stage == ShaderStage::Vertex;
+    // SPIR-V needs 3.10, and its compilers define VULKAN themselves.
+    std::string head = fmt::format("#version {} es\n#define {}_SHADER\n", dialect == ShaderDialect::Gles ? 300 : 310,
+                                   is_vertex ? "VERTEX" : "FRAGMENT");
+    for (const std::string& define : desc.defines) head += fmt::format("#define {}\n", define);
+
+    ShaderText shader;
+    KACHEL_TRY(shader.append({"(defines)", head}, {}, 0));
+    KACHEL_TRY(shader.append(find_embedded(kShaders, "prelude.glsl"), {}, 0));
+    KACHEL_TRY(shader.append(is_vertex ? desc.vertex : desc.fragment, desc.includes, 0));
+    return shader;
+}
+
+Result<void> ShaderText::append(const ShaderFile& file, const std::vector<ShaderFile>& includes, int depth) {
+    std::string_view rest = file.text;
+    if (starts_with(rest, "\xEF\xBB\xBF")) rest.remove_prefix(3);
+    runs_.push_back({line_count_ + 1, file.name, 1});
+    for (int number = 1; !rest.empty(); ++number) {
+        const std::string_view line = take_line(rest);
+        const std::string_view code = line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
+        const auto here = [&](const Error& error) { return at(fmt::format("{}:{}", file.name, number), error); };
+
+        if (starts_with(code, "#include")) {
+            const std::string_view name = between(code, '"', '"');
+            const auto found =
+                std::find_if(includes.begin(), includes.end(), [&](const ShaderFile& f) { return f.name == name; });
+            if (found == includes.end()) return here(invalid("\"{}\" is not among the program's includes", name));
+            if (depth == kMaxIncludeDepth || text_.size() > kMaxShaderBytes) return here(invalid("runaway includes"));
+            KACHEL_TRY(append(*found, includes, depth + 1));
+            runs_.push_back({line_count_ + 1, file.name, number + 1});
+            continue;
+        }
+        if (starts_with(code, "#version") && line_count_ > 0) return here(invalid("the prelude supplies #version"));
+        if (const bool is_texture = starts_with(code, "TEXTURE("); is_texture || starts_with(code, "UNIFORMS(")) {
+            Result<Binding> binding = parse_binding(code, is_texture);
+            if (!binding) return here(binding.error());
+            bindings_.push_back(*std::move(binding));
+        }
+        text_.append(line).push_back('\n');
+        ++line_count_;
+    }
+    return {};
+}
+
+std::string ShaderText::place_of(int line) const {
+    const auto run = std::find_if(runs_.rbegin(), runs_.rend() - 1, [&](const Run& r) { return r.first_line <= line; });
+    return fmt::format("{}:{}", run->file, run->line_in_file + line - run->first_line);
+}
+
+std::string ShaderText::locate(std::string_view log) const {
+    std::string located;
+    while (!log.empty()) {
+        std::string message(take_line(log));
+        // Mesa writes "0:12(3): ", Arm "0:12: ", ANGLE and Qualcomm "ERROR: 0:12: ", NVIDIA "0(12) : ".
+        const size_t start = message.find_first_of("0123456789");
+        int line = 0;
+        if (start != std::string::npos && std::sscanf(&message[start], "0%*1[:(]%9d", &line) == 1) {
+            message.replace(start, message.find(": ", start) - start, place_of(line));
+        }
+        if (!message.empty()) located += (located.empty() ? "" : "\n") + message;
+    }
+    return located;
+}
+
+}  // namespace kachel

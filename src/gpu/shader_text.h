@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kachel/base/result.h"
+#include "kachel/base/span.h"
+#include "kachel/gpu/pipeline.h"
+
+namespace kachel {
+
+/// A file that the build has compiled into the library.
+struct EmbeddedFile {
+    std::string_view name;
+    std::string_view text;
+};
+
+ShaderFile find_embedded(Span<const EmbeddedFile> files, std::string_view name);
+
+enum class ShaderStage { Vertex, Fragment };
+enum class ShaderDialect { Gles, Vulkan };
+
+/// One stage as a single string for a compiler: version, defines, prelude, and the file with its includes.
+class ShaderText {
+public:
+    struct Binding {
+        bool is_texture = false;
+        int group = 0;
+        int slot = 0;
+        std::string name;
+    };
+
+    static Result<ShaderText> assemble(const ProgramDesc& desc, ShaderStage stage, ShaderDialect dialect);
+
+    const std::string& text() const { return text_; }
+    /// Every `UNIFORMS` and `TEXTURE` line, whether or not the preprocessor keeps it.
+    const std::vector<Binding>& bindings() const { return bindings_; }
+    /// A compiler's log, with its line numbers turned into "file:line".
+    std::string locate(std::string_view log) const;
+
+private:
+    /// From `first_line` of the text on, lines come from `file`.
+    struct Run {
+        int first_line;
+        std::string file;
+        int line_in_file;
+    };
+
+    Result<void> append(const ShaderFile& file, const std::vector<ShaderFile>& includes, int depth);
+    std::string place_of(int line) const;
+
+    std::string text_;
+    int line_count_ = 0;
+    std::vector<Run> runs_;
+    std::vector<Binding> bindings_;
+};
+
+}  // namespace kachel

@@ -1,0 +1,42 @@
+// Stands before every shader, and hides what differs between OpenGL ES and Vulkan: bindings, Y and the depth range.
+// Shaders work in OpenGL's clip space: +Y is up, and z runs from -w to w.
+
+precision highp float;
+precision highp int;
+
+#ifdef VERTEX_SHADER
+#define VARYING_DIRECTION out
+#else
+#define VARYING_DIRECTION in
+#endif
+
+#ifdef VULKAN
+#define UNIFORMS(group, slot, name) layout(std140, set = group, binding = slot) uniform name
+#define TEXTURE(group, slot, type, name) layout(set = group, binding = 4 + slot) uniform type name
+#define VARYING(index) layout(location = index) VARYING_DIRECTION
+#define FLAT_VARYING(index) layout(location = index) flat VARYING_DIRECTION
+#define VERTEX_INDEX gl_VertexIndex
+#define INSTANCE_INDEX gl_InstanceIndex
+#else
+// OpenGL ES 3.0 cannot say these numbers, so the device reads them from the source and sets them after linking.
+#define UNIFORMS(group, slot, name) layout(std140) uniform name
+#define TEXTURE(group, slot, type, name) uniform type name
+#define VARYING(index) VARYING_DIRECTION
+#define FLAT_VARYING(index) flat VARYING_DIRECTION
+#define VERTEX_INDEX gl_VertexID
+#define INSTANCE_INDEX gl_InstanceID
+#endif
+
+// Where a point in normalised device coordinates lies in a texture that was drawn to.
+vec2 ndc_to_uv(vec2 ndc) { return ndc * vec2(0.5, -0.5) + 0.5; }
+vec2 uv_to_ndc(vec2 uv) { return uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0); }
+
+#ifdef VERTEX_SHADER
+#ifdef VULKAN
+void set_position(vec4 clip) { gl_Position = vec4(clip.x, -clip.y, 0.5 * (clip.z + clip.w), clip.w); }
+#else
+// Textures have their top row first, so they are drawn upside down; a window is not.
+layout(std140) uniform KachelPass { vec4 clip_scale; } kachel_pass;
+void set_position(vec4 clip) { gl_Position = vec4(clip.x, clip.y * kachel_pass.clip_scale.y, clip.zw); }
+#endif
+#endif

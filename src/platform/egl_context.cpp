@@ -1,0 +1,57 @@
+#include "platform/egl_context.h"
+
+#include <vector>
+
+namespace kachel {
+
+EglBinding EglBinding::current(const EglLibrary& egl) {
+    return {egl.GetCurrentDisplay(), egl.GetCurrentSurface(EGL_DRAW), egl.GetCurrentSurface(EGL_READ),
+            egl.GetCurrentContext()};
+}
+
+Result<void> EglBinding::restore(const EglLibrary& egl) const {
+    if (!egl.MakeCurrent(display, draw, read, context)) return egl.failure("eglMakeCurrent");
+    return {};
+}
+
+Result<std::unique_ptr<EglContext>> EglContext::create(std::shared_ptr<EglDisplay> display, bool debug) {
+    const EglLibrary& egl = display->egl();
+    if (!egl.BindAPI(EGL_OPENGL_ES_API)) return egl.failure("eglBindAPI", ErrorCode::NoDriver);
+
+    // Drivers answer a request for 3.0 with the highest version that they have.
+    std::vector<EGLint> attributes{EGL_CONTEXT_CLIENT_VERSION, 3};
+    if (debug && display->has("EGL_KHR_create_context")) {
+        attributes.insert(attributes.end(), {EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR});
+    }
+    attributes.push_back(EGL_NONE);
+
+    auto context = std::make_unique<EglContext>(std::move(display));
+    const EglDisplay& owner = *context->display_;
+    context->handle_ = egl.CreateContext(owner.handle(), owner.config(), EGL_NO_CONTEXT, attributes.data());
+    if (context->handle_ == EGL_NO_CONTEXT) return egl.failure("eglCreateContext", ErrorCode::NoDriver);
+    if (!owner.has("EGL_KHR_surfaceless_context")) {
+        const EGLint size[] = {EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
+        context->placeholder_ = egl.CreatePbufferSurface(owner.handle(), owner.config(), size);
+        if (context->placeholder_ == EGL_NO_SURFACE) return egl.failure("eglCreatePbufferSurface", ErrorCode::NoDriver);
+    }
+    return context;
+}
+
+EglContext::~EglContext() {
+    if (handle_ == EGL_NO_CONTEXT) return;
+    // Nothing can be done about a failure here: terminating the display frees what is left.
+    static_cast<void>(release());
+    if (placeholder_ != EGL_NO_SURFACE) display_->egl().DestroySurface(display_->handle(), placeholder_);
+    display_->egl().DestroyContext(display_->handle(), handle_);
+}
+
+Result<void> EglContext::make_current() const {
+    return EglBinding{display_->handle(), placeholder_, placeholder_, handle_}.restore(display_->egl());
+}
+
+Result<void> EglContext::release() const {
+    if (display_->egl().GetCurrentContext() != handle_) return {};
+    return EglBinding{display_->handle()}.restore(display_->egl());
+}
+
+}  // namespace kachel
