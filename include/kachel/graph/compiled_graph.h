@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "kachel/gpu/device.h"
+#include "kachel/graph/plan.h"
+#include "kachel/tile/report.h"
+
+namespace kachel {
+
+/// A planned graph with its textures, ready to run in any number of frames. Running it allocates nothing.
+class CompiledGraph {
+public:
+    static Result<CompiledGraph> compile(Device& device, Graph graph);
+
+    /// Records the passes. Call it inside a frame.
+    void run(Queue& queue);
+
+    const Graph& graph() const { return graph_; }
+    const Plan& plan() const { return plan_; }
+    /// The passes of the last run, for `price_frame`.
+    const std::vector<PassUse>& traffic() const { return traffic_; }
+
+private:
+    struct Step {
+        std::vector<TextureHandle> textures;
+        Pipeline reset;
+    };
+    struct Pass {
+        Target target;
+        PassOps ops;
+        std::vector<Step> steps;
+    };
+
+    CompiledGraph(Graph graph, Plan plan) : graph_(std::move(graph)), plan_(std::move(plan)) {}
+
+    TextureImage single_image(TargetId target) const;
+    Result<void> add_pass(Device& device, const Plan::HardwarePass& planned);
+    Result<Pipeline> make_reset(Device& device, const Plan::Step& step, const PassOps& ops);
+
+    Graph graph_;
+    Plan plan_;
+    std::vector<Texture> textures_;
+    Program reset_program_;
+    std::vector<Pass> passes_;
+    std::vector<PassUse> traffic_;
+};
+
+/// A report with no frames yet, and the notes that figures from this device need.
+Report start_report(const Device& device, const GpuProfile& profile);
+
+}  // namespace kachel

@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include "graph/stages.h"
+
+namespace kachel::planner {
+namespace {
+
+/// One of a target's two images, and the hardware passes over which it must keep its contents.
+struct Lifetime {
+    TargetId target{};
+    bool multisampled = false;
+    size_t first = 0;
+    size_t last = 0;
+    bool in_memory = false;
+};
+
+/// In order of first use.
+std::vector<Lifetime> find_lifetimes(const Graph& graph, const Plan& plan) {
+    std::vector<Lifetime> lifetimes;
+    std::vector<std::array<std::optional<size_t>, 2>> index_of(graph.targets().size());
+    for (size_t pass = 0; pass < plan.passes.size(); ++pass) {
+        const auto touch = [&](TargetId target, bool multisampled, bool in_memory) {
+            if (!multisampled && graph.target(target).imported) return;
+            std::optional<size_t>& index = index_of[size_t(target)][multisampled];
+            if (!index) {
+                index = lifetimes.size();
+                lifetimes.push_back({target, multisampled, pass});
+            }
+            lifetimes[*index].last = pass;
+            lifetimes[*index].in_memory |= in_memory;
+        };
+        for (const Plan::Attachment& attachment : plan.passes[pass].attachments) {
+            touch(attachment.target, plan.passes[pass].samples > 1, attachment.store != StoreOp::Discard);
+            if (attachment.resolve) touch(attachment.target, false, true);
+        }
+        for (const Plan::Step& step : plan.passes[pass].steps) {
+            for (const Graph::Use& use : graph.passes()[step.pass].uses) {
+                if (use.access == Access::Sample) touch(use.target, false, true);
+            }
+        }
+    }
+    return lifetimes;
+}
+
+}  // namespace
+
+void assign_textures(const Graph& graph, Plan& plan, bool alias) {
+    plan.storage.resize(graph.targets().size());
+    std::vector<size_t> busy_until;
+    for (const Lifetime& lifetime : find_lifetimes(graph, plan)) {
+        const GraphTargetDesc& target = graph.target(lifetime.target).desc;
+        TextureDesc wanted{target.size, target.format,
+                           lifetime.in_memory ? TextureUsage::Attachment : TextureUsage::Transient};
+        wanted.samples = lifetime.multisampled ? target.samples : 1;
+        const auto fits = [&](size_t index) {
+            const TextureDesc& texture = plan.textures[index];
+            return alias && busy_until[index] < lifetime.first && texture.size == wanted.size &&
+                   texture.format == wanted.format && texture.usage == wanted.usage &&
+                   texture.samples == wanted.samples;
+        };
+        size_t index = 0;
+        while (index < plan.textures.size() && !fits(index)) ++index;
+        if (index == plan.textures.size()) {
+            plan.textures.push_back(wanted);
+            busy_until.emplace_back();
+        }
+        std::string& label = plan.textures[index].label;
+        label += (label.empty() ? "" : ", then ") + target.name;
+        busy_until[index] = lifetime.last;
+        Plan::Storage& storage = plan.storage[size_t(lifetime.target)];
+        (lifetime.multisampled ? storage.multisampled : storage.single) = index;
+    }
+}
+
+}  // namespace kachel::planner

@@ -1,0 +1,143 @@
+#include "base/fail.h"
+#include "graph/stages.h"
+
+namespace kachel::planner {
+namespace {
+
+using Use = Dataflow::Use;
+
+/// What one hardware pass does with one attachment.
+struct Visit {
+    const Use* first = nullptr;
+    size_t first_pass = 0;
+    size_t last_version = 0;
+    bool written = false;
+};
+
+Visit visit_of(const Dataflow& flow, const Group& group, TargetId target) {
+    Visit visit;
+    for (const Plan::Step& step : group.steps) {
+        for (const Use& use : flow.passes[step.pass].uses) {
+            if (use.target != target || use.access == Access::Sample) continue;
+            if (!visit.first) visit = {&use, step.pass};
+            visit.last_version = use.output ? *use.output : *use.input;
+            visit.written |= use.output.has_value();
+        }
+    }
+    return visit;
+}
+
+/// Who needs a version after a hardware pass has ended; empty if nobody does.
+struct Readers {
+    std::string of_attachment;
+    std::string of_texture;
+};
+
+class Deriver {
+public:
+    Deriver(const Graph& graph, const std::vector<Shape>& shapes, const Dataflow& flow, bool discard)
+        : graph_(graph), shapes_(shapes), flow_(flow), discard_(discard), later_readers_(flow.versions.size()) {
+        for (size_t version = 0; version < flow.versions.size(); ++version) {
+            if (flow.versions[version].exported) later_readers_[version].of_texture = "it is needed at exit";
+        }
+    }
+
+    /// Call it for the groups from last to first.
+    Result<Plan::HardwarePass> derive(const Group& group) {
+        Plan::HardwarePass pass{{}, group.shape.size, {}, group.shape.samples, {}, group.steps};
+        for (Plan::Step& step : pass.steps) {
+            pass.name += (pass.name.empty() ? "" : " + ") + graph_.passes()[step.pass].name;
+            pass.area = pass.area.united(shapes_[step.pass].area.value_or(Rect::covering(pass.size)));
+            describe_step(group, step);
+        }
+        std::vector<TargetId> targets = group.shape.colors;
+        if (group.shape.depth) targets.push_back(*group.shape.depth);
+        for (const TargetId target : targets) {
+            const Visit visit = visit_of(flow_, group, target);
+            Plan::Attachment& attachment = pass.attachments.emplace_back(Plan::Attachment{target});
+            derive_store(visit, attachment);
+            KACHEL_TRY(derive_load(visit, attachment));
+            // A clear visits every tile, and the average must be whole even where only some samples are new.
+            if (attachment.load == LoadOp::Clear || attachment.resolve) pass.area = Rect::covering(pass.size);
+        }
+        note_sampled(group);
+        return pass;
+    }
+
+private:
+    void describe_step(const Group& group, Plan::Step& step) const {
+        const Shape& shape = shapes_[step.pass];
+        step.access = {!shape.colors.empty(), DepthAccess::None, shape.area};
+        for (const Use& use : flow_.passes[step.pass].uses) {
+            const bool is_depth = shape.depth == use.target;
+            if (is_depth) step.access.depth = use.access == Access::Test ? DepthAccess::Test : DepthAccess::Write;
+            if (use.access == Access::Replace && (use.input || visit_of(flow_, group, use.target).first != &use)) {
+                (is_depth ? step.resets_depth : step.resets_color) = true;
+            }
+        }
+    }
+
+    void derive_store(const Visit& visit, Plan::Attachment& attachment) const {
+        const Readers& readers = later_readers_[visit.last_version];
+        const bool multisampled = graph_.target(attachment.target).desc.samples > 1;
+        attachment.resolve = multisampled && !readers.of_texture.empty();
+        const bool needed = !readers.of_attachment.empty() || (!multisampled && !readers.of_texture.empty());
+        if (needed || !discard_) attachment.store = visit.written ? StoreOp::Store : StoreOp::Keep;
+        attachment.unread = !needed && attachment.store == StoreOp::Store;
+
+        const bool both = !readers.of_attachment.empty() && !readers.of_texture.empty();
+        attachment.store_reason = readers.of_attachment + (both ? " and " : "") + readers.of_texture;
+        if (attachment.store_reason.empty())
+            attachment.store_reason = discard_ ? "nothing reads it later" : "discard is switched off";
+    }
+
+    Result<void> derive_load(const Visit& visit, Plan::Attachment& attachment) {
+        const std::string& pass = graph_.passes()[visit.first_pass].name;
+        if (!visit.first->input) {
+            attachment.load_reason = fmt::format("'{}' needs no earlier contents", pass);
+            return {};
+        }
+        const std::optional<size_t> writer = flow_.versions[*visit.first->input].writer;
+        if (const GraphTargetDesc& desc = graph_.target(attachment.target).desc; !writer && desc.samples > 1) {
+            return invalid(
+                "pass '{}' needs what '{}' holds at entry, but a texture cannot be loaded into {} samples; "
+                "import it as undefined, or replace it",
+                pass, desc.name, desc.samples);
+        }
+        attachment.load = LoadOp::Load;
+        attachment.load_reason = writer ? fmt::format("'{}' needs what '{}' drew", pass, graph_.passes()[*writer].name)
+                                        : fmt::format("'{}' needs what it holds at entry", pass);
+        later_readers_[*visit.first->input].of_attachment = fmt::format("'{}' loads it", pass);
+        return {};
+    }
+
+    void note_sampled(const Group& group) {
+        for (const Plan::Step& step : group.steps) {
+            for (const Use& use : flow_.passes[step.pass].uses) {
+                if (use.access != Access::Sample) continue;
+                later_readers_[*use.input].of_texture = fmt::format("'{}' samples it", graph_.passes()[step.pass].name);
+            }
+        }
+    }
+
+    const Graph& graph_;
+    const std::vector<Shape>& shapes_;
+    const Dataflow& flow_;
+    bool discard_;
+    std::vector<Readers> later_readers_;  ///< By version.
+};
+
+}  // namespace
+
+Result<std::vector<Plan::HardwarePass>> derive_operations(const Graph& graph, const std::vector<Shape>& shapes,
+                                                          const Dataflow& flow, const std::vector<Group>& groups,
+                                                          bool discard) {
+    Deriver deriver(graph, shapes, flow, discard);
+    std::vector<Plan::HardwarePass> passes(groups.size());
+    for (size_t index = groups.size(); index-- > 0;) {
+        KACHEL_ASSIGN(passes[index], deriver.derive(groups[index]));
+    }
+    return passes;
+}
+
+}  // namespace kachel::planner
