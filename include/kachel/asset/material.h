@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "kachel/asset/image.h"
@@ -38,6 +39,13 @@ struct Material {
     MaterialTexture normal_texture;
     MaterialTexture occlusion_texture;  ///< Red.
     MaterialTexture emissive_texture;   ///< sRGB.
+
+    static constexpr int kTextures = 5;
+    /// The five above, in that order.
+    std::array<const MaterialTexture*, kTextures> textures() const {
+        return {&base_color_texture, &metallic_roughness_texture, &normal_texture, &occlusion_texture,
+                &emissive_texture};
+    }
 };
 
 }  // namespace kachel

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "kachel/asset/environment.h"
+#include "kachel/asset/model.h"
+#include "kachel/base/handle.h"
+#include "kachel/base/span.h"
+#include "kachel/scene/scope_mask.h"
+
+namespace kachel {
+
+/// Using an id after its node or material has been removed is an assertion failure.
+using NodeId = Handle<struct NodeTag>;
+using MaterialId = Handle<struct MaterialTag>;
+
+/// What `Scene::add_model` made, by the model's own indices.
+struct ModelInstance {
+    NodeId root;  ///< Above the model's nodes: move or remove the model through it.
+    std::vector<NodeId> nodes;
+    std::vector<MaterialId> materials;  ///< Each lives while a node uses it.
+    std::vector<NodeId> cameras;
+    std::vector<std::shared_ptr<const Animation>> animations;
+};
+
+struct SceneState;
+
+/// A tree of nodes that carry meshes, lights and cameras. It knows nothing of the GPU, so any number of displays can
+/// show it. One thread edits it, and displays see the edits at the next `commit`.
+class Scene {
+public:
+    Scene();
+    Scene(Scene&& other) noexcept;
+    Scene& operator=(Scene&& other) noexcept;
+    ~Scene();
+
+    /// A null `parent` is the top of the tree.
+    NodeId add_node(const Transform& transform = {}, NodeId parent = {});
+    NodeId add_mesh(std::shared_ptr<const Geometry> geometry, MaterialId material, const Transform& transform = {},
+                    NodeId parent = {});
+    NodeId add_light(const Light& light, const Transform& transform = {}, NodeId parent = {});
+    NodeId add_camera(const Camera& camera, const Transform& transform = {}, NodeId parent = {});
+    /// Shares the model's geometry and images, so adding it many times is cheap.
+    ModelInstance add_model(const Model& model, const Transform& transform = {}, NodeId parent = {});
+    /// Removes the node and all below it.
+    void remove(NodeId node);
+    bool contains(NodeId node) const;
+    /// The node keeps its own transform, and so moves with its new parent.
+    void set_parent(NodeId node, NodeId parent);
+    /// The node and all below it, parents first. For a null id, every node.
+    std::vector<NodeId> subtree(NodeId node = {}) const;
+
+    const Transform& transform(NodeId node) const;
+    void set_transform(NodeId node, const Transform& transform);
+    void set_position(NodeId node, Vec3 position);
+    /// As of the last commit.
+    Mat4 world_matrix(NodeId node) const;
+
+    /// Hides the node's meshes and lights, and those below it.
+    void set_visible(NodeId node, bool visible);
+    /// All scopes by default. The mask is the node's own: its children keep theirs.
+    void set_scopes(NodeId node, ScopeMask scopes);
+    void set_morph_weights(NodeId node, Span<const float> weights);
+    void set_light(NodeId node, const Light& light);
+    void set_camera(NodeId node, const Camera& camera);
+
+    MaterialId add_material(const Material& material);
+    const Material& material(MaterialId id) const;
+    void set_material(MaterialId id, const Material& material);
+    /// Gives up a material from `add_material`. It goes once no node uses it.
+    void release_material(MaterialId id);
+
+    /// The light from all around; null is darkness. Until this is called, it is `studio_environment()`.
+    void set_environment(std::shared_ptr<const Environment> environment, float intensity = 1);
+
+    /// Publishes the edits since the last commit. Its cost follows what changed.
+    void commit();
+    /// Of all visible meshes, as of the last commit.
+    Bounds bounds() const;
+
+    /// The last commit, for the renderer.
+    const std::shared_ptr<SceneState>& state() const;
+
+private:
+    struct Editor;
+    std::unique_ptr<Editor> editor_;
+};
+
+/// Poses a model's nodes as `animation` has them at `seconds`. Before its first key and after its last, it holds.
+void animate(Scene& scene, const ModelInstance& model, const Animation& animation, float seconds);
+
+/// A camera transform that sees all of `bounds`, from the front, a little to the right and above.
+Transform frame_bounds(const Bounds& bounds, float vertical_fov, float aspect);
+
+}  // namespace kachel

@@ -1,0 +1,114 @@
+#include "scene/editor.h"
+
+namespace kachel {
+
+void Scene::Editor::commit() {
+    if (!tree.has_changes() && new_items.empty() && changed_materials.empty() && !lighting_changed &&
+        !cameras_changed && !weights_changed) {
+        return;
+    }
+    SceneState& scene = *state;
+    ++scene.version;
+    commit_structure();
+
+    tree.update([&](uint32_t index, const NodeTree::Node& node) {
+        const Cargo& carried = cargo[index];
+        if (carried.has_light || carried.has_camera) {
+            lighting_changed |= carried.has_light;
+            cameras_changed |= carried.has_camera;
+        }
+        for (uint32_t item = carried.first_part; item != kNone; item = parts[item].next) {
+            if (node.reshaped) commit_reshaped(item, node, carried.scopes);
+            const Part& part = parts[item];
+            if (part.deformed) {
+                // A skin's joints place it, and its node does not.
+                if (!scene.items[item].skinned) scene.world[item] = node.world;
+                poses.touch(item);
+                continue;
+            }
+            scene.world[item] = node.world;
+            const Vec3 position = node.world.column(3);
+            commit_box(item, {part.around_origin.min + position, part.around_origin.max + position});
+        }
+    });
+    for (const Poses::Update& update : poses.update(tree, scene)) {
+        commit_box(update.item, scene.items[update.item].visible ? update.box : Bounds());
+        commit_mirroring(update.item, update.mirrored);
+    }
+    weights_changed = false;
+
+    if (scene.motion_version == scene.version) scene.bounds = scene.boxes.around_all();
+    if (std::exchange(lighting_changed, false)) commit_lights();
+    if (std::exchange(cameras_changed, false)) commit_cameras();
+}
+
+void Scene::Editor::commit_structure() {
+    SceneState& scene = *state;
+    if (new_items.empty() && changed_materials.empty()) return;
+    scene.structure_version = scene.version;
+    scene.items.resize(parts.size());
+    scene.world.resize(parts.size());
+    scene.boxes.resize(parts.size());
+    scene.changes.reserve(parts.size(), scene.version);
+    for (auto& [index, item] : new_items) {
+        if (scene.items[index].geometry) commit_box(index, {});
+        scene.items[index] = std::move(item);
+        scene.world[index] = {};
+    }
+    new_items.clear();
+
+    for (const MaterialId id : changed_materials) {
+        if (scene.materials.size() <= id.index) scene.materials.resize(id.index + 1);
+        scene.materials[id.index] = {materials.contains(id) ? materials[id].material : Material(), scene.version};
+    }
+    changed_materials.clear();
+}
+
+void Scene::Editor::commit_reshaped(uint32_t item, const NodeTree::Node& node, ScopeMask scopes) {
+    SceneState::Item& committed = state->items[item];
+    if (committed.visible != node.shown || committed.scopes != scopes) {
+        committed.visible = node.shown;
+        committed.scopes = scopes;
+        state->structure_version = state->version;
+    }
+    if (parts[item].deformed) return;
+    commit_mirroring(item, node.world.mirrors());
+    Mat4 turned = node.world.matrix();
+    turned[3] = Vec4(0, 0, 0, 1);
+    parts[item].around_origin = node.shown ? committed.geometry->bounds().transformed(turned) : Bounds();
+}
+
+inline void Scene::Editor::commit_box(uint32_t item, const Bounds& box) {
+    SceneState& scene = *state;
+    scene.changes.add({scene.version, scene.boxes.get(item), box});
+    scene.boxes.set(item, box);
+    scene.motion_version = scene.version;
+}
+
+void Scene::Editor::commit_mirroring(uint32_t item, bool mirrored) {
+    if (std::exchange(state->items[item].mirrored, mirrored) != mirrored) state->structure_version = state->version;
+}
+
+void Scene::Editor::commit_lights() {
+    SceneState& scene = *state;
+    scene.lights.clear();
+    for (const auto& [index, light] : lights) {
+        const NodeTree::Node& node = tree[index];
+        const Vec3 forward = -node.world.column(2);
+        const float length = glm::length(forward);
+        if (node.shown)
+            scene.lights.push_back(
+                {light, node.world.column(3), length > 0 ? forward / length : Vec3(0, 0, -1), cargo[index].scopes});
+    }
+    scene.environment = environment;
+    scene.environment_intensity = environment_intensity;
+    scene.lighting_version = scene.version;
+}
+
+void Scene::Editor::commit_cameras() {
+    state->cameras.clear();
+    for (const auto& [index, camera] : cameras)
+        state->cameras.push_back({tree.id_of(index), camera, tree[index].world, cargo[index].scopes});
+}
+
+}  // namespace kachel

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "base/registry.h"
+#include "scene/node_tree.h"
+#include "scene/poses.h"
+#include "scene/state.h"
+
+namespace kachel {
+
+/// The side of a scene that edits go to. `commit` carries them over to the `SceneState` that displays read.
+struct Scene::Editor {
+    /// What a node carries.
+    struct Cargo {
+        uint32_t first_part = kNone;
+        ScopeMask scopes = ScopeMask::all();
+        bool has_light = false;
+        bool has_camera = false;
+    };
+
+    /// An item while it is edited. It has the item's index.
+    struct Part {
+        Bounds around_origin;  ///< Its world box less the node's position, which a plain move leaves as it is.
+        uint32_t next = kNone;
+        bool deformed = false;
+        MaterialId material;
+    };
+
+    struct SharedMaterial {
+        Material material;
+        uint32_t users = 1;
+        bool held = true;  ///< The one user that is not a part.
+    };
+
+    struct NewItem {
+        uint32_t index;
+        SceneState::Item item;
+    };
+
+    void add_part(uint32_t node, std::shared_ptr<const Geometry> geometry, MaterialId material,
+                  std::shared_ptr<SkinInstance> skin);
+    void remove_cargo(uint32_t node);
+    void drop_user(MaterialId material);
+
+    void commit();
+    void commit_structure();
+    void commit_reshaped(uint32_t item, const NodeTree::Node& node, ScopeMask scopes);
+    void commit_box(uint32_t item, const Bounds& box);
+    void commit_mirroring(uint32_t item, bool mirrored);
+    void commit_lights();
+    void commit_cameras();
+
+    NodeTree tree;
+    std::vector<Cargo> cargo;  ///< By node.
+    std::vector<Part> parts;
+    std::vector<uint32_t> free_parts;
+    Poses poses;
+    Registry<MaterialTag, SharedMaterial> materials;
+    std::map<uint32_t, Light> lights;  ///< By node.
+    std::vector<std::pair<uint32_t, Camera>> cameras;
+    std::optional<std::shared_ptr<const Environment>> environment;
+    float environment_intensity = 1;
+    uint64_t serial = 0;
+
+    // What the next commit has to do, besides the tree's own changes.
+    std::vector<NewItem> new_items;  ///< In order; one with no geometry frees its slot.
+    std::vector<MaterialId> changed_materials;
+    bool lighting_changed = false;
+    bool cameras_changed = false;
+    bool weights_changed = false;
+
+    std::shared_ptr<SceneState> state = std::make_shared<SceneState>();
+};
+
+}  // namespace kachel

@@ -1,0 +1,113 @@
+#include "scene/poses.h"
+
+#include <cstring>
+
+namespace kachel {
+namespace {
+
+constexpr uint32_t kTexelsPerJoint = 3;
+
+/// Writes the active targets, and returns the range of the offsets that they add up to.
+Bounds write_morph(const Geometry& geometry, const std::vector<float>& weights, uint32_t skin_texel, Vec4* texels) {
+    const std::vector<Bounds>& targets = geometry.morph_bounds();
+    Bounds offsets{Vec3(0), Vec3(0)};
+    int active = 0;
+    for (size_t target = 0; target < std::min(targets.size(), weights.size()); ++target) {
+        const float weight = weights[target];
+        if (weight == 0) continue;
+        texels[++active] = Vec4(target, weight, 0, 0);
+        offsets.min += glm::min(targets[target].min * weight, targets[target].max * weight);
+        offsets.max += glm::max(targets[target].min * weight, targets[target].max * weight);
+    }
+    texels[0] = Vec4(active, skin_texel, targets.size(), 0);
+    return offsets;
+}
+
+Bounds widened(const Bounds& box, const Bounds& offsets) {
+    return {box.min + offsets.min, box.max + offsets.max};
+}
+
+}  // namespace
+
+void Poses::add(uint32_t item, std::shared_ptr<SkinInstance> skin) {
+    deformed_[item] = {std::move(skin)};
+    layout_changed_ = true;
+}
+
+void Poses::remove(uint32_t item) {
+    layout_changed_ |= deformed_.erase(item) > 0;
+}
+
+bool Poses::set_weights(uint32_t item, Span<const float> weights) {
+    Deformed& deformed = deformed_.at(item);
+    if (std::equal(weights.begin(), weights.end(), deformed.weights.begin(), deformed.weights.end())) return false;
+    deformed.weights.assign(weights.begin(), weights.end());
+    return deformed.changed = true;
+}
+
+void Poses::lay_out(SceneState& state) {
+    for (auto& [item, deformed] : deformed_) {
+        if (deformed.skin) deformed.skin->first_texel = kNone;
+    }
+    uint32_t end = 0;
+    for (auto& [index, deformed] : deformed_) {
+        SceneState::Item& item = state.items[index];
+        if (SkinInstance* skin = deformed.skin.get()) {
+            if (skin->first_texel == kNone)
+                skin->first_texel = std::exchange(end, end + uint32_t(skin->joints.size()) * kTexelsPerJoint);
+            item.pose = skin->first_texel;
+        }
+        if (const auto targets = uint32_t(item.geometry->morph_bounds().size()))
+            item.pose = std::exchange(end, end + 1 + targets);
+        deformed.changed = true;
+    }
+    state.poses.resize(end);
+    state.pose_layout_version = state.structure_version = state.version;
+}
+
+void Poses::update_skin(SkinInstance& skin, const NodeTree& tree, SceneState& state) const {
+    if (std::exchange(skin.checked_version, state.version) == state.version) return;
+    skin.moved = layout_changed_;
+    for (size_t joint = 0; joint < skin.joints.size(); ++joint) {
+        if (!tree.contains(skin.joints[joint])) continue;
+        const Affine matrix = tree[skin.joints[joint].index].world * skin.inverse_binds[joint];
+        skin.moved |= !std::equal(std::begin(matrix.rows), std::end(matrix.rows), skin.matrices[joint].rows);
+        skin.matrices[joint] = matrix;
+    }
+    if (skin.moved)
+        std::memcpy(&state.poses[skin.first_texel].x, skin.matrices.data(), skin.matrices.size() * sizeof(Affine));
+}
+
+const std::vector<Poses::Update>& Poses::update(const NodeTree& tree, SceneState& state) {
+    if (layout_changed_) lay_out(state);
+    updates_.clear();
+    for (auto& [index, deformed] : deformed_) {
+        SkinInstance* skin = deformed.skin.get();
+        if (skin) update_skin(*skin, tree, state);
+        if (!std::exchange(deformed.changed, false) && !(skin && skin->moved)) continue;
+
+        const SceneState::Item& item = state.items[index];
+        const Geometry& geometry = *item.geometry;
+        Bounds offsets{Vec3(0), Vec3(0)};
+        if (!geometry.morph_bounds().empty()) {
+            offsets = write_morph(geometry, deformed.weights, skin ? skin->first_texel : 0, &state.poses[item.pose]);
+        }
+        if (!skin) {
+            const Affine& world = state.world[index];
+            updates_.push_back(
+                {index, widened(geometry.bounds(), offsets).transformed(world.matrix()), world.mirrors()});
+            continue;
+        }
+        // A skinned vertex is an average of where its joints take it, so it lies in the box around those places.
+        Update& update = updates_.emplace_back(Update{index, {}, skin->matrices[0].mirrors()});
+        for (size_t joint = 0; joint < geometry.joint_bounds().size(); ++joint) {
+            update.box.add(
+                widened(geometry.joint_bounds()[joint], offsets).transformed(skin->matrices[joint].matrix()));
+        }
+    }
+    layout_changed_ = false;
+    if (!updates_.empty()) state.pose_version = state.version;
+    return updates_;
+}
+
+}  // namespace kachel
