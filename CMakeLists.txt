@@ -6,13 +6,21 @@ option(KACHEL_BUILD_EXAMPLES "Build the examples and benchmarks" ${PROJECT_IS_TO
 option(KACHEL_BUILD_TESTS "Build the tests" OFF)
 option(KACHEL_WERROR "Treat warnings as errors" OFF)
 
+include(GNUInstallDirs)
+include(cmake/Embed.cmake)
 include(cmake/Targets.cmake)
 
 find_package(glm REQUIRED)
 find_package(fmt REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(src)
+
+if(KACHEL_BUILD_TOOLS)
+  add_subdirectory(tools/cli)
+endif()
 
 if(KACHEL_BUILD_TESTS)
   enable_testing()

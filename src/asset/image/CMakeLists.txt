@@ -1,5 +1,3 @@
-find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
 
 kachel_add_layer(image
   environment.cpp halving.cpp image.cpp jpeg_decoder.cpp light_tree.cpp png_decoder.cpp png_encoder.cpp prefilter.cpp

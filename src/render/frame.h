@@ -1,0 +1,22 @@
+#pragma once
+
+#include "kachel/graph/graph.h"
+#include "render/surfaces.h"
+
+namespace kachel {
+
+/// What the passes of a display's frame share. The renderer fills it in before they prepare and draw.
+struct Frame {
+    const ResidentScene* resident = nullptr;
+    DrawList list;
+    PassTraits traits;
+    BindGroup view_bindings;
+    BufferHandle previous_instances;
+    bool shows_panorama = false;
+};
+
+inline Size half_of(Size size) {
+    return {(size.width + 1) / 2, (size.height + 1) / 2};
+}
+
+}  // namespace kachel

@@ -1,0 +1,122 @@
+#include "render/gpu_assets.h"
+
+#include "base/fail.h"
+#include "render/brdf_table.h"
+
+namespace kachel {
+namespace {
+
+TextureDesc labelled(TextureDesc desc, const char* label) {
+    desc.label = label;
+    return desc;
+}
+
+Blob halved(std::shared_ptr<const Image> image, ColorEncoding encoding, int times) {
+    for (; times > 0; --times) image = std::make_shared<const Image>(halve(*image, encoding));
+    return {as_bytes(image->pixels), image};
+}
+
+Blob joined_levels(const Environment& environment) {
+    std::vector<uint32_t> texels;
+    for (const std::vector<uint32_t>& level : environment.cube_levels)
+        texels.insert(texels.end(), level.begin(), level.end());
+    return Blob::owning(std::move(texels));
+}
+
+}  // namespace
+
+Result<std::shared_ptr<const GpuMesh>> GpuAssets::mesh(const std::shared_ptr<const Geometry>& geometry) {
+    return meshes_.get(geometry.get(), [&] { return GpuMesh::upload(device_, geometry); });
+}
+
+Result<std::shared_ptr<const GpuImage>> GpuAssets::image(const std::shared_ptr<const Image>& image,
+                                                         ColorEncoding encoding, bool mipmapped) {
+    return images_.get({image.get(), encoding, mipmapped}, [&]() -> Result<GpuImage> {
+        if (image->pixels.size() != image->size.area() * 4) {
+            return invalid("a {}x{} image has {} bytes of pixels", image->size.width, image->size.height,
+                           image->pixels.size());
+        }
+        TextureDesc desc =
+            labelled({image->size, encoding == ColorEncoding::Srgb ? Format::SRGB8_A8 : Format::RGBA8}, "material");
+        desc.levels = mipmapped ? TextureDesc::kAllLevels : 1;
+        // An image beyond the driver's limit starts at the first of its mip levels that fits.
+        int dropped = 0;
+        for (; std::max(desc.size.width, desc.size.height) > device_.capabilities().max_texture_side; ++dropped)
+            desc.size = desc.size_at(1);
+
+        GpuImage uploaded{image};
+        for (int level = 0; level < desc.level_count(); ++level) uploaded.bytes += desc.bytes_at(level);
+        KACHEL_ASSIGN(uploaded.texture,
+                      device_.create_texture(desc, Source([=] { return halved(image, encoding, dropped); })));
+        return uploaded;
+    });
+}
+
+Result<std::shared_ptr<const GpuMaterial>> GpuAssets::material(const Material& material) {
+    const MaterialKey key = MaterialKey::of(material);
+    return materials_.get(key, [&]() -> Result<GpuMaterial> {
+        GpuMaterial uploaded{key.traits};
+        KACHEL_ASSIGN(uploaded.uniforms,
+                      device_.create_buffer({BufferUsage::Uniform, 0, "material"}, std::vector{key.uniforms}));
+        uploaded.bindings.uniforms[0] = {uploaded.uniforms, 0, sizeof key.uniforms};
+        for (int slot = 0; slot < Material::kTextures; ++slot) {
+            if (!key.images[slot]) continue;
+            const MaterialTexture& texture = *material.textures()[slot];
+            const ColorEncoding encoding =
+                slot == BaseColorSlot || slot == EmissiveSlot ? ColorEncoding::Srgb : ColorEncoding::Linear;
+            KACHEL_ASSIGN(uploaded.images[slot],
+                          image(texture.image, encoding, texture.sampling.mip != MipFilter::None));
+            uploaded.bindings.textures[slot].texture = uploaded.images[slot]->texture;
+            KACHEL_ASSIGN(uploaded.bindings.textures[slot].sampler, sampler({texture.sampling}));
+        }
+        return uploaded;
+    });
+}
+
+Result<std::shared_ptr<const GpuEnvironment>> GpuAssets::environment_cube(
+    const std::shared_ptr<const Environment>& environment) {
+    return cubes_.get(environment.get(), [&]() -> Result<GpuEnvironment> {
+        TextureDesc desc = labelled({{environment->cube_size, environment->cube_size}, Format::RGB9E5}, "environment");
+        desc.type = TextureType::Cube;
+        desc.levels = int(environment->cube_levels.size());
+        KACHEL_ASSIGN(Texture texture,
+                      device_.create_texture(desc, Source([environment] { return joined_levels(*environment); })));
+        return GpuEnvironment{environment, std::move(texture)};
+    });
+}
+
+Result<std::shared_ptr<const GpuEnvironment>> GpuAssets::panorama(
+    const std::shared_ptr<const Environment>& environment) {
+    return panoramas_.get(environment.get(), [&]() -> Result<GpuEnvironment> {
+        KACHEL_ASSIGN(Texture texture,
+                      device_.create_texture(labelled({environment->panorama_size, Format::RGB9E5}, "panorama"),
+                                             Blob{as_bytes(environment->panorama), environment}));
+        return GpuEnvironment{environment, std::move(texture)};
+    });
+}
+
+const std::shared_ptr<const Environment>& GpuAssets::default_environment() {
+    if (!default_environment_) default_environment_ = studio_environment();
+    return default_environment_;
+}
+
+Result<SamplerHandle> GpuAssets::sampler(const SamplerDesc& desc) {
+    const Sampling& sampling = desc.sampling;
+    Sampler& sampler =
+        samplers_[{sampling.mag, sampling.min, sampling.mip, sampling.wrap_u, sampling.wrap_v, desc.compare}];
+    if (!sampler) {
+        KACHEL_ASSIGN(sampler, device_.create_sampler(desc));
+    }
+    return sampler.handle();
+}
+
+Result<SampledTexture> GpuAssets::brdf_table() {
+    if (!brdf_table_) {
+        const TextureDesc desc = labelled({{kBrdfTableSide, kBrdfTableSide}, Format::RG16F}, "BRDF table");
+        KACHEL_ASSIGN(brdf_table_, device_.create_texture(desc, make_brdf_table()));
+    }
+    KACHEL_ASSIGN(const SamplerHandle linear, sampler({Sampling::clamped()}));
+    return SampledTexture{brdf_table_, linear};
+}
+
+}  // namespace kachel

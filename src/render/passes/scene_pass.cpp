@@ -1,0 +1,53 @@
+#include "render/passes/scene_pass.h"
+
+namespace kachel {
+
+void ScenePass::declare(Graph& graph, const char* name, TargetId color, std::optional<TargetId> shadow_map,
+                        std::optional<TargetId> bloom) {
+    bloom_ = bloom;
+    background_made_for_.reset();
+    const GraphTargetDesc desc = graph.target(color).desc;
+    const TargetId depth = graph.create({std::string(name) + " depth", desc.size, Format::D24, desc.samples});
+    Graph::Pass& pass = graph.add_pass(name).replaces(color).replaces(depth);
+    if (shadow_map) pass.samples(*shadow_map);
+    if (bloom) pass.samples(*bloom);
+    pass.draws([this](const PassContext& context) { draw(context); });
+}
+
+Result<void> ScenePass::prepare(Pool& pool) {
+    PassTraits traits = kind_ == SurfacePass::Velocity ? PassTraits() : frame_.traits;
+    traits.pass = kind_;
+    traits.bloom = bloom_.has_value();
+    KACHEL_TRY(surfaces_.prepare(pool, *frame_.resident, traits));
+
+    const std::pair wanted(traits.tone_map, frame_.shows_panorama);
+    if (background_made_for_ == wanted) return {};
+    background_ = {};
+    // The clear is all the background that a plain colour needs.
+    if (frame_.shows_panorama || bloom_) {
+        PipelineDesc state;
+        state.depth = DepthState{Compare::LessEqual, false};
+        KACHEL_ASSIGN(background_, pool.pipelines().get(background_shaders(traits, frame_.shows_panorama), state));
+    }
+    KACHEL_ASSIGN(linear_, pool.assets().sampler({Sampling::clamped()}));
+    background_made_for_ = wanted;
+    return {};
+}
+
+void ScenePass::draw(const PassContext& context) const {
+    Queue& queue = context.queue;
+    BindGroup bindings = frame_.view_bindings;
+    if (bloom_) bindings.textures[BloomSlot] = {context.texture(*bloom_), linear_};
+    queue.set_bind_group(kViewGroup, bindings);
+
+    const BufferHandle previous = kind_ == SurfacePass::Velocity ? frame_.previous_instances : BufferHandle();
+    surfaces_.draw(queue, frame_.list, frame_.list.solid(), previous);
+    // After the solid surfaces, so that the depth test spares what they hide.
+    if (background_) {
+        queue.set_pipeline(background_);
+        queue.draw({3});
+    }
+    surfaces_.draw(queue, frame_.list, frame_.list.blended(), previous);
+}
+
+}  // namespace kachel

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "render/frame.h"
+
+namespace kachel {
+
+/// The scene seen from the camera: for the main pass, bloom's source, or velocities.
+class ScenePass {
+public:
+    ScenePass(const Frame& frame, SurfacePass kind) : frame_(frame), kind_(kind) {}
+
+    /// Adds the pass and its depth target. With `bloom`, surfaces add that target to their light.
+    void declare(Graph& graph, const char* name, TargetId color, std::optional<TargetId> shadow_map = {},
+                 std::optional<TargetId> bloom = {});
+    Result<void> prepare(Pool& pool);
+
+private:
+    void draw(const PassContext& context) const;
+
+    const Frame& frame_;
+    SurfacePass kind_;
+    std::optional<TargetId> bloom_;
+    Surfaces surfaces_;
+    SamplerHandle linear_;
+    PipelineHandle background_;
+    std::optional<std::pair<ToneMap, bool>> background_made_for_;
+};
+
+}  // namespace kachel

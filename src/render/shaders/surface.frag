@@ -1,0 +1,105 @@
+// The main pass, and bloom's source.
+
+#include "view.glsl"
+#include "material.glsl"
+#include "varyings.glsl"
+#include "base_color.glsl"
+#include "display_color.glsl"
+
+#ifdef METALLIC_ROUGHNESS_UV
+TEXTURE(1, 1, mediump sampler2D, metallic_roughness_texture);
+#endif
+#ifdef NORMAL_UV
+TEXTURE(1, 2, mediump sampler2D, normal_texture);
+#endif
+#ifdef OCCLUSION_UV
+TEXTURE(1, 3, mediump sampler2D, occlusion_texture);
+#endif
+#ifdef EMISSIVE_UV
+TEXTURE(1, 4, mediump sampler2D, emissive_texture);
+#endif
+
+layout(location = 0) out mediump vec4 out_color;
+
+#ifdef LIT
+#include "lighting.glsl"
+
+#ifdef NORMAL_UV
+vec3 mapped_normal(vec3 normal) {
+#ifdef TANGENTS
+    vec3 tangent = v_tangent.xyz;
+    vec3 bitangent = cross(normal, tangent) * v_tangent.w;
+#else
+    // With no tangents, follow the texture across the screen. glTF's green points towards smaller v.
+    vec2 uv_x = dFdx(v_uv[NORMAL_UV]);
+    vec2 uv_y = dFdy(v_uv[NORMAL_UV]);
+    float area = uv_x.x * uv_y.y - uv_x.y * uv_y.x;
+    vec3 along_u = dFdx(v_position) * uv_y.y - dFdy(v_position) * uv_x.y;
+    vec3 along_v = dFdy(v_position) * uv_x.x - dFdx(v_position) * uv_y.x;
+    vec3 tangent = along_u * (sign(area) / max(length(along_u), 1e-30));
+    vec3 bitangent = along_v * (-sign(area) / max(length(along_v), 1e-30));
+#endif
+    mediump vec3 bump = texture(normal_texture, v_uv[NORMAL_UV]).xyz * 2.0 - 1.0;
+    return normalize((tangent * bump.x + bitangent * bump.y) * material.strengths.x + normal * (bump.z + 1e-6));
+}
+#endif
+
+Surface read_surface(mediump vec3 color) {
+    Surface surface;
+    surface.position = v_position;
+    surface.to_eye = normalize(view.eye.xyz - v_position * view.eye.w);
+    surface.color = color;
+    surface.geometric_normal = normalize(v_normal);
+#ifdef NORMAL_UV
+    surface.normal = mapped_normal(surface.geometric_normal);
+#else
+    surface.normal = surface.geometric_normal;
+#endif
+#ifdef DOUBLE_SIDED
+    float side = gl_FrontFacing ? 1.0 : -1.0;
+    surface.normal *= side;
+    surface.geometric_normal *= side;
+#endif
+    mediump vec2 metallic_roughness = v_metallic_roughness;
+#ifdef METALLIC_ROUGHNESS_UV
+    metallic_roughness *= texture(metallic_roughness_texture, v_uv[METALLIC_ROUGHNESS_UV]).bg;
+#endif
+    surface.metallic = metallic_roughness.x;
+    surface.roughness = metallic_roughness.y;
+#ifdef OCCLUSION_UV
+    surface.occlusion = mix(1.0, texture(occlusion_texture, v_uv[OCCLUSION_UV]).r, material.strengths.y);
+#else
+    surface.occlusion = 1.0;
+#endif
+    return surface;
+}
+#endif
+
+void main() {
+    mediump vec4 base = read_base_color();
+#ifdef LIT
+    vec3 light = shade(read_surface(base.rgb));
+#else
+    vec3 light = base.rgb;
+#endif
+#if defined(EMISSIVE_UV)
+    light += material.emissive * texture(emissive_texture, v_uv[EMISSIVE_UV]).rgb;
+#elif defined(EMISSIVE)
+    light += material.emissive;
+#endif
+#ifdef BLOOM
+    mediump vec3 color = display_color(light, ndc_to_uv(v_clip.xy / v_clip.z));
+#else
+    mediump vec3 color = display_color(light, vec2(0.0));
+#endif
+
+    // Only now: after a discard, the neighbours' texture derivatives are undefined.
+#ifdef ALPHA_MASK
+    if (base.a < material.alpha_cutoff) discard;
+#endif
+#ifdef ALPHA_BLEND
+    out_color = vec4(color * base.a, base.a);
+#else
+    out_color = vec4(color, 1.0);
+#endif
+}

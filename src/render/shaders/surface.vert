@@ -1,0 +1,107 @@
+// Every mesh, in every pass. `VertexLocation` in surface_variant.cpp has the same locations.
+
+#include "view.glsl"
+#include "material.glsl"
+#include "varyings.glsl"
+#include "deform.glsl"
+
+layout(location = 0) in vec3 a_position;
+#ifdef LIT
+layout(location = 1) in vec3 a_normal;
+#endif
+#ifdef TANGENTS
+layout(location = 2) in vec4 a_tangent;
+#endif
+#ifdef VERTEX_COLORS
+layout(location = 3) in vec4 a_color;
+#endif
+#if (UV_SETS & 1) != 0
+layout(location = 4) in vec2 a_uv0;
+#endif
+#if (UV_SETS & 2) != 0
+layout(location = 5) in vec2 a_uv1;
+#endif
+#if (UV_SETS & 4) != 0
+layout(location = 6) in vec2 a_uv2;
+#endif
+#if (UV_SETS & 8) != 0
+layout(location = 7) in vec2 a_uv3;
+#endif
+#ifdef VELOCITY
+// This pass has one set of coordinates at most, which leaves these locations free.
+layout(location = 5) in vec4 a_previous0;
+layout(location = 6) in vec4 a_previous1;
+layout(location = 7) in vec4 a_previous2;
+#endif
+layout(location = 12) in vec4 a_world0;
+layout(location = 13) in vec4 a_world1;
+layout(location = 14) in vec4 a_world2;
+layout(location = 15) in uvec4 a_instance; // Six half floats of the material, then the pose.
+
+Vertex read_vertex() {
+    Vertex vertex = Vertex(a_position, vec3(0.0), vec3(0.0));
+#ifdef LIT
+    vertex.normal = a_normal;
+#endif
+#ifdef TANGENTS
+    vertex.tangent = a_tangent.xyz;
+#endif
+    return vertex;
+}
+
+#ifdef LIT
+// Scales as small as a millimetre would underflow in a plain normalize().
+vec3 direction_of(vec3 v) { return normalize(v / max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-37)) + 1e-9); }
+
+void pass_frame(Vertex vertex, Affine world) {
+    // The cofactors take normals to the world under any scale, but point inwards under a mirror.
+    mat3 cofactors = mat3(cross(world[1].xyz, world[2].xyz), cross(world[2].xyz, world[0].xyz), cross(world[0].xyz, world[1].xyz));
+    float handedness = dot(cofactors[0], world[0].xyz) < 0.0 ? -1.0 : 1.0;
+    v_normal = direction_of(vertex.normal * cofactors) * handedness;
+#ifdef TANGENTS
+    v_tangent = vec4(direction_of(vec4(vertex.tangent, 0.0) * world), a_tangent.w * handedness);
+#endif
+}
+#endif
+
+void main() {
+    Vertex vertex = read_vertex();
+    Affine world = deform(vertex, Affine(a_world0, a_world1, a_world2), 0, int(a_instance.w));
+    vec3 position = vec4(vertex.position, 1.0) * world;
+    vec4 clip = view.view_projection * vec4(position, 1.0);
+    set_position(clip);
+
+#ifdef POINTS
+    gl_PointSize = 1.0;
+#endif
+#if defined(SHADE) || defined(ALPHA_MASK)
+    v_base_color = vec4(unpackHalf2x16(a_instance.x), unpackHalf2x16(a_instance.y));
+#endif
+#ifdef VERTEX_COLORS
+    v_color = a_color;
+#endif
+#ifdef LIT
+    v_metallic_roughness = unpackHalf2x16(a_instance.z);
+    v_position = position;
+    pass_frame(vertex, world);
+#endif
+#if defined(BLOOM) || defined(VELOCITY)
+    v_clip = clip.xyw;
+#endif
+#ifdef VELOCITY
+    Vertex before = read_vertex();
+    Affine previous = deform(before, Affine(a_previous0, a_previous1, a_previous2), view.previous_poses, int(a_instance.w));
+    v_previous_clip = (view.previous_view_projection * vec4(vec4(before.position, 1.0) * previous, 1.0)).xyw;
+#endif
+#if UV_CHANNELS > 0
+    vec2 sources[UV_CHANNELS] = vec2[](UV_SOURCES);
+    for (int i = 0; i < UV_CHANNELS; ++i) {
+#ifdef UV_TRANSFORM
+        vec3 uv = vec3(sources[i], 1.0);
+        v_uv[i] = vec2(dot(material.uv_transforms[2 * i].xyz, uv), dot(material.uv_transforms[2 * i + 1].xyz, uv));
+#else
+        v_uv[i] = sources[i];
+#endif
+    }
+#endif
+}

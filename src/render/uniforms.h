@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+
+#include "kachel/asset/material.h"
+#include "scene/affine.h"
+
+/// The C++ twins of the shaders' blocks, slots and instance attributes.
+namespace kachel {
+
+inline constexpr int kViewGroup = 0;
+inline constexpr int kMaterialGroup = 1;
+inline constexpr int kMeshGroup = 2;
+
+enum ViewUniformSlot { ViewSlot, LightsSlot, ShadowsSlot };
+enum ViewTextureSlot { PoseSlot, BrdfSlot, EnvironmentSlot, ShadowMapSlot, BloomSlot, PanoramaSlot };
+enum VertexBufferSlot { PositionStream, AttributeStream, InstanceStream, PreviousStream };
+
+/// Pose and morph textures are this wide once they have a second row.
+inline constexpr int kDataTextureWidth = 2048;
+
+struct ViewUniforms {
+    Mat4 view_projection{1};
+    Mat4 previous_view_projection{1};
+    Vec4 eye{0};
+    std::array<Vec4, 3> sky_axes{};
+    Vec3 sun_direction{0};
+    float exposure = 1;
+    Vec3 sun_color{0};
+    float environment_intensity = 0;
+    Vec2 velocity_scale{0};
+    float environment_max_lod = 0;
+    float bloom_strength = 0;
+    int32_t light_count = 0;
+    int32_t previous_poses = 0;
+    Vec2 shadow_texel{0};
+    Vec4 background{0};
+};
+
+struct MaterialUniforms {
+    Vec3 emissive{0};
+    float alpha_cutoff = 0;
+    Vec4 strengths{0};
+    std::array<Vec4, 2 * Material::kTextures> uv_transforms{};
+};
+
+/// What instances of one draw may differ in: as half floats, the base colour, metalness and roughness; then the pose.
+using InstanceWords = std::array<uint32_t, 4>;
+
+/// One cache line.
+struct Instance {
+    Affine world;
+    InstanceWords words;
+};
+
+}  // namespace kachel

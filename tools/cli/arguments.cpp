@@ -1,0 +1,186 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <filesystem>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <fmt/core.h>
+
+#include "demos.h"
+#include "options.h"
+
+namespace kachel::cli {
+namespace {
+
+constexpr int kMaxFrames = 10'000'000;
+
+using Text = const std::string&;
+
+/// Whether `format` reads all of `text`.
+template <class... Values>
+bool scan(Text text, const char* format, Values&... values) {
+    int length = -1;
+    std::sscanf(text.c_str(), (std::string(format) + "%n").c_str(), &values..., &length);
+    return size_t(length) == text.size();
+}
+
+bool parse_number(Text text, float& number) {
+    return scan(text, "%f", number) && std::isfinite(number);
+}
+
+bool parse_point(Text text, std::optional<Vec3>& point) {
+    Vec3& p = point.emplace(0);
+    return scan(text, "%f ,%f ,%f", p.x, p.y, p.z) && std::isfinite(p.x + p.y + p.z);
+}
+
+bool parse_background(Text text, RenderSettings& settings) {
+    settings.background = text == "transparent" ? Background::Transparent
+                          : text == "env"       ? Background::Environment
+                                                : Background::Color;
+    if (settings.background != Background::Color) return true;
+    unsigned rgb = 0;
+    if (text.size() != 7 || text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos ||
+        !scan(text, "#%x", rgb))
+        return false;
+    for (int channel = 0; channel < 3; ++channel)
+        settings.background_color[channel] = srgb_to_linear(float(rgb >> (16 - 8 * channel) & 255) / 255);
+    return true;
+}
+
+std::string extension_of(Text path) {
+    return CLI::detail::to_lower(std::filesystem::u8path(path).extension().u8string());
+}
+
+/// Adds an option whose value `accept` stores, or refuses as not being what `expected` says.
+CLI::Option* add(CLI::App& app, Text name, Text form, Text help, Text expected,
+                 const std::function<bool(Text)>& accept) {
+    const auto store = [=](Text text) {
+        if (!accept(text)) throw CLI::ValidationError(name, fmt::format("'{}' is not {}", text, expected));
+    };
+    return app.add_option_function<std::string>(name, store, help)->type_name(form)->take_last();
+}
+
+void add_camera_options(CLI::App& app, CameraOptions& camera) {
+    add(app, "--eye", "X,Y,Z", "Where the camera is. Default: the file's first camera, else the model framed",
+        "three numbers", [&](Text text) { return parse_point(text, camera.eye); });
+    add(app, "--target", "X,Y,Z", "What the camera looks at", "three numbers",
+        [&](Text text) { return parse_point(text, camera.target); });
+    add(app, "--fov", "DEGREES", "The vertical field of view", "an angle between 0 and 180", [&](Text text) {
+        float& fov = camera.fov_degrees.emplace();
+        return parse_number(text, fov) && fov > 0 && fov < 180;
+    });
+    add(app, "--spin", "DEGREES", "How far the camera turns about its target in each frame", "a number",
+        [&](Text text) { return parse_number(text, camera.spin_degrees); });
+}
+
+void add_picture_options(CLI::App& app, Options& options) {
+    RenderSettings& settings = options.settings;
+    add(app, "--size", "WxH", "Default: 1280x720", "a size such as 1920x1080", [&](Text text) {
+        return scan(text, "%9d%*1[xX]%9d", options.size.width, options.size.height) && !options.size.empty();
+    });
+    add(app, "--env", "FILE.hdr|none",
+        "The light from all around. Default: a studio, and a sun if the file has no light", "a file",
+        [&](Text text) { return !options.environment.emplace(text).empty(); });
+    add(app, "--tonemap", "neutral|aces|none", "Default: neutral", "neutral, aces or none", [&](Text text) {
+        settings.tone_map = text == "aces" ? ToneMap::Aces : text == "none" ? ToneMap::None : ToneMap::Neutral;
+        return settings.tone_map != ToneMap::Neutral || text == "neutral";
+    });
+    add(app, "--exposure", "X", "Multiplies all light. Default: 1", "a number of 0 or more",
+        [&](Text text) { return parse_number(text, settings.exposure) && settings.exposure >= 0; });
+    add(app, "--background", "transparent|env|#RRGGBB", "Default: dark grey",
+        "transparent, env or a colour such as #203040", [&](Text text) { return parse_background(text, settings); });
+    add(app, "--msaa", "1|4", "Samples a pixel. Default: 4", "1 or 4",
+        [&](Text text) { return (text == "1" || text == "4") && scan(text, "%d", settings.samples); });
+    app.add_flag_function(
+        "--shadows,!--no-shadows", [&](int64_t on) { options.shadows = on > 0; },
+        "Shadows of directional and spot lights");
+    add(app, "--shadow-size", "PIXELS", "The side of each light's shadow map. Default: 1024", "a number of 16 or more",
+        [&](Text text) { return scan(text, "%9d", settings.shadow_map_size) && settings.shadow_map_size >= 16; });
+    app.add_flag_function(
+        "--bloom,!--no-bloom", [&](int64_t on) { options.bloom = on > 0; },
+        "A glow around what is brighter than white");
+    app.add_flag("--motion-blur", settings.motion_blur, "Blur what has moved since the frame before");
+    add(app, "--pipeline", "forward", "", "available: this version has only the forward pipeline",
+        [](Text text) { return text == "forward"; });
+    add(app, "--backend", "gles", "", "available: this version has only the gles back end",
+        [](Text text) { return text == "gles"; });
+}
+
+void add_time_options(CLI::App& app, Options& options) {
+    add(app, "--frames", "N", "How many frames to draw; the last is saved. Default: 1",
+        fmt::format("a count from 1 to {}", kMaxFrames), [&](Text text) {
+            return scan(text, "%9d", options.frames) && options.frames >= 1 && options.frames <= kMaxFrames;
+        });
+    app.add_flag("--play", options.play, "Advance the animation by 1/60 s a frame, in a loop");
+    add(app, "--time", "SECONDS", "Where in the animation the first frame is", "a time of 0 or more",
+        [&](Text text) { return parse_number(text, options.time.emplace()) && *options.time >= 0; });
+}
+
+CLI::Option* add_render_options(CLI::App& app, Options& options) {
+    CLI::Option* output =
+        add(app, "-o,--output", "OUT.png", "Where to save the picture", "the name of a PNG file", [&](Text text) {
+            options.output = text;
+            return !text.empty() && (extension_of(text) == ".png" || extension_of(text).empty());
+        });
+    add_camera_options(app, options.camera);
+    add_picture_options(app, options);
+    add_time_options(app, options);
+    add(app, "--report", "FILE.json", "Save the traffic of every frame",
+        "the name of a JSON file: this version writes no other report",
+        [&](Text text) { return extension_of(options.report = text) == ".json"; });
+
+    std::string profiles;
+    for (const GpuProfile& profile : gpu_profiles())
+        profiles += fmt::format("{}{}", profiles.empty() ? "" : "|", profile.name);
+    add(app, "--gpu", profiles, "The GPU to price the frames for. Default: generic", "one of " + profiles,
+        [&](Text text) {
+            const Result<GpuProfile> profile = find_gpu_profile(text);
+            if (profile) options.gpu = *profile;
+            return bool(profile);
+        });
+    app.add_flag("--explain", options.explain, "Print the last frame's plan, with the reason for every load and store");
+    return output;
+}
+
+}  // namespace
+
+Result<std::optional<Options>> parse_arguments(int argc, const char* const* argv) {
+    Options options;
+    CLI::App app("Kachel draws 3D scenes on tile-based GPUs, moving as few bytes as the picture allows.", "kachel");
+    app.set_version_flag("--version", "kachel " KACHEL_VERSION);
+    app.require_subcommand(0, 1);
+    app.get_formatter()->column_width(42);
+    app.footer("Exit status: 0 done, 2 bad usage or input, 3 no usable driver.");
+
+    CLI::App* render = app.add_subcommand("render", "Draw a glTF file with no window, and say what the frame cost");
+    render->add_option("scene", options.scene, "A .gltf or .glb file")->required()->type_name("SCENE");
+    add_render_options(*render, options)->required();
+    add(*render, "--animation", "NAME|INDEX", "Which one to use. Default: the first, and any that move other nodes",
+        "a name", [&](Text text) { return !options.animation.emplace(text).empty(); });
+    render->add_option("--root", options.root, "The folder that the file's URIs may not leave. Default: its own")
+        ->type_name("FOLDER");
+
+    CLI::App* demo = app.add_subcommand("demo", "Draw a built-in scene; takes the options of render");
+    demo->add_option("name", options.scene, "One of: " + demo_names())->type_name("NAME");
+    add_render_options(*demo, options);
+    CLI::App* info =
+        app.add_subcommand("info", "Show the driver, its capabilities, and the fast paths and quirks chosen");
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& done) {
+        app.exit(done);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        return Error{ErrorCode::InvalidInput, fmt::format("{}; see kachel --help", error.what())};
+    }
+    if (app.get_subcommands().empty())
+        return Error{ErrorCode::InvalidInput, "name a command: render, demo or info; see kachel --help"};
+    options.command = *info ? Options::Command::Info : *demo ? Options::Command::Demo : Options::Command::Render;
+    if (options.output.empty()) options.output = "kachel-demo.png";
+    return options;
+}
+
+}  // namespace kachel::cli

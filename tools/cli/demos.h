@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "stage.h"
+
+namespace kachel::cli {
+
+std::string demo_names();
+/// With no name, the first.
+Result<Stage> make_demo(const std::string& name);
+
+}  // namespace kachel::cli

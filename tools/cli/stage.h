@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "kachel/scene/scene.h"
+#include "options.h"
+
+namespace kachel::cli {
+
+/// A scene, with what the command line needs to show it.
+struct Stage {
+    struct Viewpoint {
+        NodeId node;
+        Camera camera;
+    };
+
+    Scene scene;
+    std::optional<Viewpoint> viewpoint;
+    std::optional<Vec3> focus;  ///< What the viewpoint looks at, if that is known.
+    bool has_light = false;
+    float studio_intensity = 1;
+    bool shadows = false;
+    bool bloom = false;
+    /// Poses the scene. Empty if nothing in it moves.
+    std::function<void(Scene&, float seconds)> pose;
+};
+
+/// Loads the file or builds the demo, and lights it.
+Result<Stage> make_stage(const Options& options);
+
+}  // namespace kachel::cli

@@ -1,0 +1,35 @@
+#include "terminal.h"
+
+#include <cstdio>
+#include <string>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#include <fmt/core.h>
+
+namespace kachel::cli {
+
+void complain(std::string_view kind, std::string_view message) {
+    std::string line = fmt::format("kachel: {}: ", kind);
+    for (const unsigned char c : message)
+        line += (c < ' ' && c != '\n') || c == 127 ? fmt::format("\\x{:02x}", c) : std::string(1, char(c));
+    std::fprintf(stderr, "%s\n", line.c_str());
+}
+
+Progress::~Progress() {
+    if (shown_) std::fputs("\r\x1b[K", stderr);
+}
+
+void Progress::show(int done) {
+    if (Clock::now() - last_ < std::chrono::milliseconds(250)) return;
+    last_ = Clock::now();
+    if (isatty(fileno(stderr)) == 0) return;
+    std::fprintf(stderr, "\rFrame %d of %d", done, total_);
+    shown_ = true;
+}
+
+}  // namespace kachel::cli
