@@ -22,6 +22,12 @@ if(KACHEL_BUILD_TOOLS)
   add_subdirectory(tools/cli)
 endif()
 
+if(KACHEL_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+
+include(cmake/Install.cmake)
+
 if(KACHEL_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,8 @@
+file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  string(REPLACE _ - name example-${name})
+  add_executable(${name} ${source})
+  kachel_configure(${name})
+  target_link_libraries(${name} PRIVATE kachel::kachel)
+endforeach()

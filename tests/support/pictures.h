@@ -1,0 +1,17 @@
+#pragma once
+
+#include "kachel/asset/image.h"
+
+/// Comparisons of two pictures of one size, in levels of 255.
+namespace kachel::test {
+
+/// The largest difference in any channel, alpha included.
+int max_difference(const Image& a, const Image& b);
+/// Over all pixels and all four channels.
+double mean_difference(const Image& a, const Image& b);
+/// The share of pixels in which some channel differs by more than `levels`.
+double share_differing(const Image& a, const Image& b, int levels);
+/// Structural similarity of red, green and blue, averaged over 8x8 windows 4 pixels apart. 1 is equal.
+double ssim(const Image& a, const Image& b);
+
+}  // namespace kachel::test
