@@ -1,5 +1,6 @@
 #include <cmath>
 #include <cstdio>
+#include <filesystem>
 #include <future>
 
 #include <fmt/core.h>
@@ -14,6 +15,12 @@ namespace kachel::cli {
 namespace {
 
 constexpr double kFramesPerSecond = 60;
+
+Result<void> check_folder_of(const std::string& path) {
+    const std::filesystem::path folder = std::filesystem::u8path(path).parent_path();
+    if (std::error_code error; std::filesystem::is_directory(folder / ".", error)) return {};
+    return Error{ErrorCode::Io, fmt::format("cannot write {}: there is no folder {}", path, folder.u8string())};
+}
 
 void pose(Stage& stage, const Options& options, int frame) {
     if (!stage.pose || !(options.play || options.time || options.animation)) return;
@@ -43,6 +50,10 @@ Result<Report> draw_frames(Display& display, Stage& stage, const Options& option
 }  // namespace
 
 Result<void> render(const Options& options) {
+    // Before any work is spent, and before any thread: drm-shim crashes if two threads race to its first file call.
+    KACHEL_TRY(check_folder_of(options.output));
+    KACHEL_TRY(check_folder_of(options.report));
+
     // The driver starts while the files load. A fault in them is reported first.
     auto pending = std::async(make_stage, options);
     Result<Engine> engine = Engine::create();
