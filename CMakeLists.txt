@@ -23,6 +23,7 @@ if(KACHEL_BUILD_TOOLS)
 endif()
 
 if(KACHEL_BUILD_EXAMPLES)
+  add_subdirectory(bench)
   add_subdirectory(examples)
 endif()
 

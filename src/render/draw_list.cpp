@@ -9,8 +9,9 @@ namespace {
 constexpr uint8_t kSolid = 1;
 constexpr uint8_t kBlended = 2;
 constexpr int kDepthBins = 256;
-// The order of opaque draws only saves shading, so it may lag the camera by this cosine: 10 degrees.
-constexpr float kResortBelow = 0.985F;
+// The order of opaque draws only saves shading, so it may lag: by a turn of 10 degrees, or a few frames of motion.
+constexpr float kResortBelowCosine = 0.985F;
+constexpr int kResortAfterMoves = 8;
 
 /// The coordinates of each box's corner that lies farthest along `direction`.
 std::array<const float*, 3> farthest_corners(const Boxes& boxes, Vec3 direction) {
@@ -138,14 +139,19 @@ Result<void> DrawList::update(Device& device, Queue& queue, const SceneState& sc
     if (optimizations.has(Optimization::FrustumCulling)) cull(scene, view.frustum);
     old_blended_order_.swap(blended_order_);
     sort_blended(scene, view.forward);
-    if (optimizations.has(Optimization::KeptDrawLists) && same_items && motion_version_ == scene.motion_version &&
-        visible_ == was_visible_ && blended_order_ == old_blended_order_ &&
-        glm::dot(sorted_along_, view.forward) > kResortBelow) {
-        return {};
+    const bool moved = motion_version_ != scene.motion_version;
+    const bool order_holds = optimizations.has(Optimization::KeptDrawLists) && same_items && visible_ == was_visible_ &&
+                             blended_order_ == old_blended_order_ &&
+                             glm::dot(sorted_along_, view.forward) > kResortBelowCosine &&
+                             (!moved || ++moves_since_sort_ < kResortAfterMoves);
+    if (order_holds && !moved) return {};
+    if (!order_holds) {
+        sort_solid(scene, view.forward, optimizations.has(Optimization::DepthSorting));
+        lay_out(resident, optimizations.has(Optimization::Instancing) ? capabilities.max_instances_per_draw : 1);
+        sorted_along_ = view.forward;
+        moves_since_sort_ = 0;
     }
 
-    sort_solid(scene, view.forward, optimizations.has(Optimization::DepthSorting));
-    lay_out(resident, optimizations.has(Optimization::Instancing) ? capabilities.max_instances_per_draw : 1);
     batches_version_ = 0;  // Until the buffer is whole.
     if (!items_.empty()) {
         if (!instances_) {
@@ -166,7 +172,6 @@ Result<void> DrawList::update(Device& device, Queue& queue, const SceneState& sc
     batches_version_ = resident.batches_version();
     motion_version_ = scene.motion_version;
     scopes_ = view.scopes;
-    sorted_along_ = view.forward;
     return {};
 }
 

@@ -43,6 +43,7 @@ private:
     uint64_t motion_version_ = 0;
     ScopeMask scopes_ = ScopeMask::none();
     Vec3 sorted_along_{0};
+    int moves_since_sort_ = 0;
 
     std::vector<uint8_t> candidates_;  ///< By item: 0, `kSolid` or `kBlended`.
     std::vector<uint32_t> blended_candidates_;

@@ -1,6 +1,24 @@
 #include "scene/editor.h"
 
 namespace kachel {
+namespace {
+
+/// When more items than this change at once, nearly any view has one, and the rest are logged as one change.
+constexpr size_t kSingleChangesPerCommit = 1024;
+
+/// `local` turned and scaled as `world` does, but not moved.
+Bounds around_origin(const Bounds& local, const Affine& world) {
+    Vec4 low(0);
+    Vec4 high(0);
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec4 column(world.column(axis), 0);
+        low += glm::min(column * local.min[axis], column * local.max[axis]);
+        high += glm::max(column * local.min[axis], column * local.max[axis]);
+    }
+    return {Vec3(low), Vec3(high)};
+}
+
+}  // namespace
 
 void Scene::Editor::commit() {
     if (!tree.has_changes() && new_items.empty() && changed_materials.empty() && !lighting_changed &&
@@ -9,6 +27,7 @@ void Scene::Editor::commit() {
     }
     SceneState& scene = *state;
     ++scene.version;
+    changed_boxes = 0;
     commit_structure();
 
     tree.update([&](uint32_t index, const NodeTree::Node& node) {
@@ -37,7 +56,11 @@ void Scene::Editor::commit() {
     }
     weights_changed = false;
 
-    if (scene.motion_version == scene.version) scene.bounds = scene.boxes.around_all();
+    if (changed_boxes > 0) {
+        const Bounds before = std::exchange(scene.bounds, scene.boxes.around_all());
+        if (changed_boxes > kSingleChangesPerCommit) scene.changes.add({scene.version, before, scene.bounds});
+        scene.motion_version = scene.version;
+    }
     if (std::exchange(lighting_changed, false)) commit_lights();
     if (std::exchange(cameras_changed, false)) commit_cameras();
 }
@@ -49,7 +72,7 @@ void Scene::Editor::commit_structure() {
     scene.items.resize(parts.size());
     scene.world.resize(parts.size());
     scene.boxes.resize(parts.size());
-    scene.changes.reserve(parts.size(), scene.version);
+    scene.changes.reserve(std::min(parts.size(), kSingleChangesPerCommit), scene.version);
     for (auto& [index, item] : new_items) {
         if (scene.items[index].geometry) commit_box(index, {});
         scene.items[index] = std::move(item);
@@ -73,16 +96,13 @@ void Scene::Editor::commit_reshaped(uint32_t item, const NodeTree::Node& node, S
     }
     if (parts[item].deformed) return;
     commit_mirroring(item, node.world.mirrors());
-    Mat4 turned = node.world.matrix();
-    turned[3] = Vec4(0, 0, 0, 1);
-    parts[item].around_origin = node.shown ? committed.geometry->bounds().transformed(turned) : Bounds();
+    parts[item].around_origin = node.shown ? around_origin(committed.geometry->bounds(), node.world) : Bounds();
 }
 
 inline void Scene::Editor::commit_box(uint32_t item, const Bounds& box) {
     SceneState& scene = *state;
-    scene.changes.add({scene.version, scene.boxes.get(item), box});
+    if (++changed_boxes <= kSingleChangesPerCommit) scene.changes.add({scene.version, scene.boxes.get(item), box});
     scene.boxes.set(item, box);
-    scene.motion_version = scene.version;
 }
 
 void Scene::Editor::commit_mirroring(uint32_t item, bool mirrored) {

@@ -64,6 +64,7 @@ struct Scene::Editor {
     std::optional<std::shared_ptr<const Environment>> environment;
     float environment_intensity = 1;
     uint64_t serial = 0;
+    size_t changed_boxes = 0;  ///< In this commit.
 
     // What the next commit has to do, besides the tree's own changes.
     std::vector<NewItem> new_items;  ///< In order; one with no geometry frees its slot.
