@@ -14,7 +14,7 @@
 namespace kachel::cli {
 namespace {
 
-constexpr int kMaxFrames = 10'000'000;
+constexpr int kMaxFrames = 1'000'000;
 
 using Text = const std::string&;
 
@@ -62,6 +62,16 @@ CLI::Option* add(CLI::App& app, Text name, Text form, Text help, Text expected,
     return app.add_option_function<std::string>(name, store, help)->type_name(form)->take_last();
 }
 
+/// Adds --NAME and --no-NAME, of which the last one given counts.
+void add_switch(CLI::App& app, Text name, Text help, std::optional<bool>& on) {
+    const auto add_position = [&](Text flag, Text flag_help, bool value) {
+        const auto store = [&on, value] { on = value; };
+        app.add_flag_callback(flag, store, flag_help)->trigger_on_parse();
+    };
+    add_position("--" + name, help, true);
+    add_position("--no-" + name, "For a demo that has it on", false);
+}
+
 void add_camera_options(CLI::App& app, CameraOptions& camera) {
     add(app, "--eye", "X,Y,Z", "Where the camera is. Default: the file's first camera, else the model framed",
         "three numbers", [&](Text text) { return parse_point(text, camera.eye); });
@@ -77,7 +87,7 @@ void add_camera_options(CLI::App& app, CameraOptions& camera) {
 
 void add_picture_options(CLI::App& app, Options& options) {
     RenderSettings& settings = options.settings;
-    add(app, "--size", "WxH", "Default: 1280x720", "a size such as 1920x1080", [&](Text text) {
+    add(app, "--size", "WxH", "In pixels. Default: 1280x720", "a size such as 1920x1080", [&](Text text) {
         return scan(text, "%9d%*1[xX]%9d", options.size.width, options.size.height) && !options.size.empty();
     });
     add(app, "--env", "FILE.hdr|none",
@@ -93,18 +103,14 @@ void add_picture_options(CLI::App& app, Options& options) {
         "transparent, env or a colour such as #203040", [&](Text text) { return parse_background(text, settings); });
     add(app, "--msaa", "1|4", "Samples a pixel. Default: 4", "1 or 4",
         [&](Text text) { return (text == "1" || text == "4") && scan(text, "%d", settings.samples); });
-    app.add_flag_function(
-        "--shadows,!--no-shadows", [&](int64_t on) { options.shadows = on > 0; },
-        "Shadows of directional and spot lights");
+    add_switch(app, "shadows", "Shadows of directional and spot lights", options.shadows);
     add(app, "--shadow-size", "PIXELS", "The side of each light's shadow map. Default: 1024", "a number of 16 or more",
         [&](Text text) { return scan(text, "%9d", settings.shadow_map_size) && settings.shadow_map_size >= 16; });
-    app.add_flag_function(
-        "--bloom,!--no-bloom", [&](int64_t on) { options.bloom = on > 0; },
-        "A glow around what is brighter than white");
+    add_switch(app, "bloom", "A glow around what is brighter than white", options.bloom);
     app.add_flag("--motion-blur", settings.motion_blur, "Blur what has moved since the frame before");
-    add(app, "--pipeline", "forward", "", "available: this version has only the forward pipeline",
+    add(app, "--pipeline", "forward", "The only one so far", "available: this version has only the forward pipeline",
         [](Text text) { return text == "forward"; });
-    add(app, "--backend", "gles", "", "available: this version has only the gles back end",
+    add(app, "--backend", "gles", "The only one so far", "available: this version has only the gles back end",
         [](Text text) { return text == "gles"; });
 }
 
@@ -144,6 +150,22 @@ CLI::Option* add_render_options(CLI::App& app, Options& options) {
     return output;
 }
 
+/// CLI11 says "--msaa: 1 required 1|4 missing".
+std::string reworded(Text problem) {
+    const size_t end_of_name = problem.find(": 1 required ");
+    return end_of_name == std::string::npos ? problem : problem.substr(0, end_of_name) + " needs a value";
+}
+
+/// Points to the help of the command that was named, which lists its options.
+Error usage_error(const CLI::App& app, Text problem) {
+    const std::vector<CLI::App*> commands = app.get_subcommands();
+    if (!commands.empty())
+        return {ErrorCode::InvalidInput, fmt::format("{}; see kachel {} --help", problem, commands[0]->get_name())};
+    const std::vector<std::string> words = app.remaining();
+    return {ErrorCode::InvalidInput, fmt::format("{}name a command: render, demo or info; see kachel --help",
+                                                 words.empty() ? "" : "'" + words[0] + "' is unknown; ")};
+}
+
 }  // namespace
 
 Result<std::optional<Options>> parse_arguments(int argc, const char* const* argv) {
@@ -172,12 +194,11 @@ Result<std::optional<Options>> parse_arguments(int argc, const char* const* argv
         app.parse(argc, argv);
     } catch (const CLI::Success& done) {
         app.exit(done);
-        return std::nullopt;
+        return std::optional<Options>();
     } catch (const CLI::ParseError& error) {
-        return Error{ErrorCode::InvalidInput, fmt::format("{}; see kachel --help", error.what())};
+        return usage_error(app, reworded(error.what()));
     }
-    if (app.get_subcommands().empty())
-        return Error{ErrorCode::InvalidInput, "name a command: render, demo or info; see kachel --help"};
+    if (app.get_subcommands().empty()) return usage_error(app, "");
     options.command = *info ? Options::Command::Info : *demo ? Options::Command::Demo : Options::Command::Render;
     if (options.output.empty()) options.output = "kachel-demo.png";
     return options;

@@ -16,10 +16,17 @@ namespace {
 
 constexpr double kFramesPerSecond = 60;
 
-Result<void> check_folder_of(const std::string& path) {
-    const std::filesystem::path folder = std::filesystem::u8path(path).parent_path();
-    if (std::error_code error; std::filesystem::is_directory(folder / ".", error)) return {};
-    return Error{ErrorCode::Io, fmt::format("cannot write {}: there is no folder {}", path, folder.u8string())};
+/// Finds a mistyped destination before the work, and before the other output has been replaced.
+Result<void> check_destination(const std::string& path) {
+    namespace fs = std::filesystem;
+    const auto refuse = [&](const char* why) {
+        return Error{ErrorCode::Io, fmt::format("cannot write {}: {}", path, why)};
+    };
+    const fs::path file = fs::u8path(path);
+    std::error_code ignored;
+    if (fs::is_directory(file, ignored)) return refuse("it is a folder");
+    if (!fs::is_directory(file.parent_path() / ".", ignored)) return refuse("its folder does not exist");
+    return {};
 }
 
 void pose(Stage& stage, const Options& options, int frame) {
@@ -51,14 +58,17 @@ Result<Report> draw_frames(Display& display, Stage& stage, const Options& option
 
 Result<void> render(const Options& options) {
     // Before any work is spent, and before any thread: drm-shim crashes if two threads race to its first file call.
-    KACHEL_TRY(check_folder_of(options.output));
-    KACHEL_TRY(check_folder_of(options.report));
+    KACHEL_TRY(check_destination(options.output));
+    KACHEL_TRY(check_destination(options.report));
 
     // The driver starts while the files load. A fault in them is reported first.
     auto pending = std::async(make_stage, options);
     Result<Engine> engine = Engine::create();
     KACHEL_ASSIGN(Stage stage, pending.get());
     KACHEL_TRY(engine);
+
+    if (!stage.pose && (options.play || options.time))
+        complain("warning", "the scene has no animation, so --play and --time change nothing");
 
     RenderSettings settings = options.settings;
     settings.shadows = options.shadows.value_or(stage.shadows);

@@ -62,6 +62,7 @@ Result<Stage> load_stage(const Options& options) {
     if (!instance.cameras.empty()) stage.viewpoint = {instance.cameras[0], *model.nodes[model.camera_nodes[0]].camera};
     KACHEL_ASSIGN(Animations animations, options.animation ? named_animation(model.animations, *options.animation)
                                                            : compatible_animations(model.animations));
+    if (animations.empty()) return stage;
     stage.pose = [instance = std::move(instance), animations = std::move(animations), loops = options.play](
                      Scene& scene, float seconds) {
         for (const auto& animation : animations) {
