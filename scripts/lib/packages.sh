@@ -7,8 +7,8 @@ BUILD_PACKAGES=(
 )
 # Mesa's llvmpipe, which draws with no GPU or display.
 RUN_PACKAGES=(libegl1 libegl-mesa0 libgl1-mesa-dri libgles2)
-TEST_PACKAGES=(libgtest-dev libgmock-dev glslang-tools)
-SLOW_TEST_PACKAGES=(clang git libwebp-dev python3)
+TEST_PACKAGES=(libgtest-dev libgmock-dev glslang-tools python3 python3-numpy python3-pil python3-pytest)
+SLOW_TEST_PACKAGES=(clang git)
 LINT_PACKAGES=(clang-format clang-tidy git mypy python3 shellcheck)
 
 # For tile-drivers.

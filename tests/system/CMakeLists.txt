@@ -1,0 +1,5 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Pytest.cmake)
+add_subdirectory(layers)
+if(KACHEL_BUILD_TOOLS AND KACHEL_BUILD_EXAMPLES AND KACHEL_INSTALL)
+  kachel_add_pytests(system slow)
+endif()

@@ -1,0 +1,20 @@
+"""Each of the three ways in draws."""
+
+from pathlib import Path
+
+import pytest
+from harness.models import save, square
+from harness.pictures import load_picture, share_drawn
+from harness.program import BUILD, ROOT, run
+
+
+@pytest.mark.parametrize("name", ["scene", "graph", "device"])
+def test_example_draws(tmp_path: Path, name: str) -> None:
+    inputs = [save(tmp_path, square())] if name == "scene" else []
+    run(BUILD / f"bin/example-{name}", *inputs, tmp_path / "out.png")
+    assert share_drawn(load_picture(tmp_path / "out.png")) > 0.05
+
+
+def test_a_lit_model_takes_at_most_15_lines() -> None:
+    lines = [line.strip() for line in (ROOT / "examples/scene.cpp").read_text().splitlines()]
+    assert len([line for line in lines if line and not line.startswith("//")]) <= 15

@@ -1,0 +1,27 @@
+"""The unit tests that draw pass on other GL stacks too, where discarded contents turn to junk."""
+
+import pytest
+from drivers import POISON, on
+from harness.program import BUILD, run
+
+DRIVERS = ["zink", "angle"]
+
+
+def check(program: str, driver: str) -> None:
+    summary = run(*on(driver), BUILD / "bin" / program, "--gtest_brief=1", env=POISON).stdout
+    assert "[  PASSED  ] 0 tests" not in summary
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_gpu(driver: str) -> None:
+    check("test-gpu", driver)
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_graph(driver: str) -> None:
+    check("test-graph", driver)
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_render(driver: str) -> None:
+    check("test-render", driver)
