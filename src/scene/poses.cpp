@@ -27,6 +27,13 @@ Bounds widened(const Bounds& box, const Bounds& offsets) {
     return {box.min + offsets.min, box.max + offsets.max};
 }
 
+/// Meshes share skins, so a skin's first joint may have nothing to do with this geometry.
+size_t first_joint(const Geometry& geometry) {
+    const std::vector<Bounds>& joints = geometry.joint_bounds();
+    return std::find_if(joints.begin(), joints.end() - 1, [](const Bounds& moved) { return !moved.empty(); }) -
+           joints.begin();
+}
+
 }  // namespace
 
 void Poses::add(uint32_t item, std::shared_ptr<SkinInstance> skin) {
@@ -98,8 +105,8 @@ const std::vector<Poses::Update>& Poses::update(const NodeTree& tree, SceneState
                 {index, widened(geometry.bounds(), offsets).transformed(world.matrix()), world.mirrors()});
             continue;
         }
+        Update& update = updates_.emplace_back(Update{index, {}, skin->matrices[first_joint(geometry)].mirrors()});
         // A skinned vertex is an average of where its joints take it, so it lies in the box around those places.
-        Update& update = updates_.emplace_back(Update{index, {}, skin->matrices[0].mirrors()});
         for (size_t joint = 0; joint < geometry.joint_bounds().size(); ++joint) {
             update.box.add(
                 widened(geometry.joint_bounds()[joint], offsets).transformed(skin->matrices[joint].matrix()));
