@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+#include <link.h>
+
+#include "stage.h"
+
+namespace {
+
+thread_local size_t* allocation_count = nullptr;
+
+/// Drivers written in C++ allocate too. Strings grow inside the standard library, so its allocations count as ours.
+/// `dladdr` would also look for a symbol, which takes minutes while a driver compiles shaders.
+bool is_ours(void* code) {
+    const auto holds_code = [](dl_phdr_info* module, size_t /*size*/, void* address) {
+        if (*module->dlpi_name != '\0' && !std::strstr(module->dlpi_name, "libstdc++")) return 0;
+        const uintptr_t offset = reinterpret_cast<uintptr_t>(address) - module->dlpi_addr;
+        return int(std::any_of(module->dlpi_phdr, module->dlpi_phdr + module->dlpi_phnum, [&](const auto& segment) {
+            return segment.p_type == PT_LOAD && offset - segment.p_vaddr < segment.p_memsz;
+        }));
+    };
+    return dl_iterate_phdr(holds_code, code) != 0;
+}
+
+void* allocate(size_t size, void* caller) {
+    if (allocation_count && is_ours(caller)) ++*allocation_count;
+    return std::malloc(size > 0 ? size : 1);
+}
+
+}  // namespace
+
+void* operator new(size_t size) {
+    if (void* memory = allocate(size, __builtin_return_address(0))) return memory;
+    throw std::bad_alloc();
+}
+void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    return allocate(size, __builtin_return_address(0));
+}
+void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+void operator delete(void* memory, size_t /*size*/) noexcept {
+    std::free(memory);
+}
+
+namespace kachel::test {
+namespace {
+
+class SteadyFrames : public Stage {
+protected:
+    SteadyFrames() {
+        settings.samples = 4;
+        settings.shadows = settings.bloom = settings.motion_blur = true;
+        scene.add_light({});
+        scene.add_light({Light::Type::Spot}, at({0, 0, 3}));
+        for (int i = 0; i < 12; ++i) {
+            nodes.push_back(
+                add(i % 3 == 0 ? translucent(kRed, 0.5F) : matte(), at(Vec3(i - 6, 0, i % 4) * 0.3F, 0.1F)));
+        }
+    }
+
+    /// In the second lap of a cycle of edits; `edit` gets a value that swings between -1 and 1.
+    size_t allocations_with(const std::function<void(float swing)>& edit) {
+        constexpr int kFrames = 8;
+        display.set_settings(settings).value();
+        size_t laps[2] = {};
+        int drawn = 0;
+        for (size_t& count : laps) {
+            allocation_count = &count;
+            for (int frame = 0; frame < kFrames; ++frame) {
+                edit(std::cos(2 * kPi * float(frame) / kFrames));
+                drawn += *display.draw(scene);
+            }
+            allocation_count = nullptr;
+        }
+        EXPECT_EQ(drawn, 2 * kFrames);
+        EXPECT_GT(laps[0], 0U) << "the counter must see the first frame's allocations";
+        return laps[1];
+    }
+
+    std::vector<NodeId> nodes;
+};
+
+TEST_F(SteadyFrames, AMovingCameraAllocatesNothing) {
+    EXPECT_EQ(allocations_with([&](float x) {
+                  scene.set_transform(camera, Transform::look_at({x, 0, 4}, {-x, 0, 0}));
+              }),
+              0U);
+}
+
+TEST_F(SteadyFrames, MovingObjectsAndLightsAllocateNothing) {
+    const NodeId lamp = scene.add_light({Light::Type::Spot});
+    const NodeId group = scene.add_node();
+    for (const NodeId node : nodes) scene.set_parent(node, group);
+    const auto move = [&](float swing) {
+        scene.set_position(nodes[1], {0, swing, 0});
+        scene.set_transform(group, {Vec3(0), rotation_about({0, 1, 0}, swing)});
+        scene.set_position(lamp, {swing, 0, 3});
+    };
+    EXPECT_EQ(allocations_with(move), 0U);
+}
+
+TEST_F(SteadyFrames, AnimatedSkinsAndMorphsAllocateNothing) {
+    using Channel = AnimationChannel;
+    Model model = skinned_square(matte());
+    GeometryData data = model.meshes[0].primitives[0].geometry->data();
+    data.morph_targets = {{std::vector(4, Vec3(1, 0, 0))}};
+    model.meshes[0].primitives[0].geometry = *Geometry::create(data);
+    const ModelInstance instance = scene.add_model(model);
+
+    const auto floats = [](std::vector<float> values) {
+        return std::make_shared<std::vector<float>>(std::move(values));
+    };
+    const auto times = floats({-1, 1});
+    const Animation animation{
+        "",
+        1,
+        {{0, Channel::Property::MorphWeights, Channel::Interpolation::Linear, 1, times, floats({0, 1})},
+         {1, Channel::Property::Rotation, Channel::Interpolation::Linear, 4, times, floats({0, 0, 0, 1, 0, 0, 1, 0})}}};
+    EXPECT_EQ(allocations_with([&](float seconds) { animate(scene, instance, animation, seconds); }), 0U);
+}
+
+}  // namespace
+}  // namespace kachel::test
