@@ -46,7 +46,9 @@ MaterialKey MaterialKey::of(const Material& material) {
     key.traits = {material.alpha_mode, material.double_sided, material.unlit,
                   !material.unlit && material.emissive != Vec3(0)};
     if (key.traits.emissive) key.uniforms.emissive = material.emissive;
-    key.uniforms.alpha_cutoff = material.alpha_mode == AlphaMode::Mask ? material.alpha_cutoff : kBlendedCutoff;
+    // Rounded as an instance's alpha is, so that an alpha equal to the cutoff stays equal to it.
+    const float cutoff = material.alpha_mode == AlphaMode::Mask ? material.alpha_cutoff : kBlendedCutoff;
+    key.uniforms.alpha_cutoff = glm::unpackHalf2x16(glm::packHalf2x16({cutoff, 0})).x;
     key.uniforms.strengths = {material.normal_scale, material.occlusion_strength, 0, 0};
     for (int slot = 0; slot < Material::kTextures; ++slot) {
         const MaterialTexture& texture = *material.textures()[slot];

@@ -48,7 +48,7 @@ Result<void> Renderer::build_graph(TextureHandle output) {
     const int samples = std::min(settings_.samples, device.capabilities().max_samples);
     const ClearValue clear{background()};
     graph_.reset();
-    size_ = desc.size;
+    if (std::exchange(size_, desc.size) != desc.size) history_ = {};  // Another aspect ratio is not motion.
 
     Graph graph;
     const TargetId presented = graph.import(

@@ -22,7 +22,9 @@ Result<void> validate(const RenderSettings& settings) {
         return invalid("shadow_map_size must be at least {}", kSmallestShadowMap);
     for (const auto& [name, value] :
          {std::pair("exposure", settings.exposure), std::pair("bloom_strength", settings.bloom_strength),
-          std::pair("shutter", settings.shutter)}) {
+          std::pair("shutter", settings.shutter), std::pair("background_color.r", settings.background_color.r),
+          std::pair("background_color.g", settings.background_color.g),
+          std::pair("background_color.b", settings.background_color.b)}) {
         if (!std::isfinite(value) || value < 0)
             return invalid("{} is {}; it must be finite and not negative", name, value);
     }

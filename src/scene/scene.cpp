@@ -53,8 +53,9 @@ Scene::~Scene() = default;
 
 NodeId Scene::add_node(const Transform& transform, NodeId parent) {
     NodeTree& tree = editor_->tree;
+    const Transform copy = transform;  // It may be another node's, and adding moves the nodes.
     const uint32_t index = tree.add(tree.index_or_top(parent));
-    tree.set_local(index, transform, transform.matrix());
+    tree.set_local(index, copy, copy.matrix());
     editor_->cargo.resize(tree.capacity());
     return tree.id_of(index);
 }
@@ -153,8 +154,8 @@ void Scene::set_camera(NodeId node, const Camera& camera) {
 }
 
 MaterialId Scene::add_material(const Material& material) {
-    const MaterialId id = editor_->materials.add({});
-    set_material(id, material);
+    const MaterialId id = editor_->materials.add({material});
+    set_material(id, this->material(id));  // `material` may be another of these, and adding moves them.
     return id;
 }
 

@@ -28,6 +28,12 @@ TEST(Result, PassesValuesAndErrorsUp) {
     EXPECT_TRUE(failed_with(quarter_of(6), "odd"));
 }
 
+TEST(Result, CanHoldAnEmptyOptional) {
+    const Result<std::optional<int>> nothing = std::nullopt;
+    ASSERT_TRUE(succeeded(nothing));
+    EXPECT_FALSE(nothing->has_value());
+}
+
 TEST(ResultDeathTest, TakingTheValueOfAFailurePrintsTheError) {
     EXPECT_DEATH(quarter_of(3).value(), "odd");
 }

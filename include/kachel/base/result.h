@@ -27,7 +27,8 @@ template <class T>
 class [[nodiscard]] Result {
 public:
     template <class U = T, class = std::enable_if_t<std::is_convertible_v<U&&, T>>>
-    Result(U&& value) : value_(std::forward<U>(value)) {}  // NOLINT(bugprone-forwarding-reference-overload)
+    Result(U&& value)
+        : value_(std::in_place, std::forward<U>(value)) {}  // NOLINT(bugprone-forwarding-reference-overload)
     Result(Error error) : error_(std::move(error)) {}
 
     explicit operator bool() const { return value_.has_value(); }
