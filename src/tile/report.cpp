@@ -46,11 +46,14 @@ std::string describe(const std::vector<AttachmentUse>& attachments) {
     return text;
 }
 
-/// A pass's name is its author's text: it must not steer the terminal.
-std::string printable(std::string name) {
-    std::replace_if(
-        name.begin(), name.end(), [](unsigned char c) { return c < ' ' || c == 127; }, '?');
-    return name;
+/// Names and notes are their authors' text: no control character in them may steer the terminal.
+std::string printable(std::string text) {
+    for (size_t at = 0; at < text.size(); ++at) {
+        const auto byte = static_cast<unsigned char>(text[at]);
+        const bool is_c1 = byte == 0xC2 && (text[at + 1] & 0xE0) == 0x80;  // U+0080 to U+009F, in UTF-8
+        if (byte < ' ' || byte == 127 || is_c1) text.replace(at, is_c1 ? 2 : 1, 1, '?');
+    }
+    return text;
 }
 
 }  // namespace
@@ -108,7 +111,7 @@ std::string to_table(const Report& report) {
         text +=
             fmt::format("Nothing changed after it, so the other {} drew nothing.\n", drawn - report.frames.rbegin());
     }
-    for (const std::string& note : report.notes) text += fmt::format("Note: {}\n", note);
+    for (const std::string& note : report.notes) text += fmt::format("Note: {}\n", printable(note));
     return text;
 }
 

@@ -5,14 +5,13 @@
 namespace kachel {
 namespace {
 
-uint64_t pixels_visited(const PassUse& pass, int tile_side) {
-    if (tile_side == 0) return pass.size.area();
+uint64_t pixels_visited(Size size, Rect area, int tile_side) {
+    if (tile_side == 0) return size.area();
     const auto floor = [&](int x) { return x / tile_side * tile_side; };
     const auto ceil = [&](int x) { return floor(x + tile_side - 1); };
-    const Rect& area = pass.area;
     const Rect tiles{floor(area.x), floor(area.y), ceil(area.x + area.width) - floor(area.x),
                      ceil(area.y + area.height) - floor(area.y)};
-    return tiles.intersection(Rect::covering(pass.size)).size().area();
+    return tiles.intersection(Rect::covering(size)).size().area();
 }
 
 uint64_t resolved_bytes(const HardwarePass& pass, const AttachmentUse& attachment) {
@@ -72,9 +71,11 @@ Traffic& Traffic::operator+=(const Traffic& other) {
 FrameTraffic price_frame(const std::vector<PassUse>& passes, const GpuProfile& profile) {
     FrameTraffic frame;
     for (const PassUse& use : passes) {
-        HardwarePass pass{use.name, use.size, pixels_visited(use, profile.tile_side), use.samples, use.attachments};
+        const Rect area = use.area.intersection(Rect::covering(use.size));
+        const uint64_t visited = pixels_visited(use.size, area, profile.tile_side);
+        HardwarePass pass{use.name, use.size, visited, use.samples, use.attachments};
         // A partial pass is taken to sample the same share of its inputs as it covers of its target.
-        const double share = double(use.area.size().area()) / double(use.size.area());
+        const double share = area.empty() ? 0 : double(area.size().area()) / double(use.size.area());
         pass.bytes.sampled = uint64_t(double(use.sampled_bytes) * share);
         pass.bytes.geometry = use.geometry_bytes;
 

@@ -1,0 +1,1 @@
+kachel_add_tests(tile LAYERS base tile SOURCES traffic_test.cpp)
