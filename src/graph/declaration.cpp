@@ -17,6 +17,21 @@ Result<void> check_target(const Graph::Target& target) {
     return {};
 }
 
+/// Passes are ordered by target, so two targets for one image would hide their dependencies.
+Result<void> check_imports(const std::vector<Graph::Target>& targets) {
+    for (auto target = targets.begin(); target != targets.end(); ++target) {
+        const std::optional<TextureImage>& image = target->imported;
+        if (!image || !image->texture) continue;
+        const auto is_same_image = [&](const Graph::Target& other) {
+            return other.imported && other.imported->texture == image->texture &&
+                   other.imported->level == image->level && other.imported->layer == image->layer;
+        };
+        if (std::any_of(targets.begin(), target, is_same_image))
+            return invalid("'{}' is imported twice", target->desc.name);
+    }
+    return {};
+}
+
 Result<void> attach(Shape& shape, const Graph::Use& use, const GraphTargetDesc& desc) {
     if (shape.size.empty()) {
         shape.size = desc.size;
@@ -71,6 +86,7 @@ Result<Shape> shape_of(const Graph& graph, const Graph::Pass& pass) {
 
 Result<std::vector<Shape>> check_declarations(const Graph& graph) {
     for (const Graph::Target& target : graph.targets()) KACHEL_TRY(check_target(target));
+    KACHEL_TRY(check_imports(graph.targets()));
     std::vector<Shape> shapes;
     for (const Graph::Pass& pass : graph.passes()) {
         Result<Shape> shape = shape_of(graph, pass);

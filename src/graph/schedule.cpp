@@ -71,10 +71,14 @@ public:
         for (const size_t before : flow_.passes[pass].after) earlier.push_back(group_of_[before]);
 
         std::string reason = "no earlier pass draws to its targets";
+        size_t newest_refusal = 0;
         for (const size_t group : earlier) {
             if (!share_an_attachment(groups_[group].shape, shapes_[pass])) continue;
             const std::optional<std::string> obstacle = obstacle_to_joining(group, pass, earlier);
             if (!obstacle) return join(group, pass, earlier, "joins, since it draws to the same targets");
+            // An older group is usually out of reach only because of the newest one.
+            if (group < newest_refusal) continue;
+            newest_refusal = group;
             reason = fmt::format("cannot join '{}': {}", name_of_group(group), *obstacle);
         }
         groups_.push_back({shapes_[pass]});
