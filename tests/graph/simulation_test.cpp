@@ -63,7 +63,11 @@ public:
 
     Columns fragments(size_t pass) {
         if (const auto known = fragments_.find(pass); known != fragments_.end()) return known->second;
-        return fragments_[pass] = fragments_of(graph_, pass, [&](const Graph::Use& use) { return found(pass, use); });
+        // Draws see nothing of a replaced depth's past, which may lead to a culled cycle.
+        const auto read = [&](const Graph::Use& use) {
+            return use.access == Access::Replace ? cleared(use.target) : found(pass, use);
+        };
+        return fragments_[pass] = fragments_of(graph_, pass, read);
     }
     Columns at_exit(TargetId target) { return before(graph_.passes().size(), target).value(); }
 
