@@ -4,12 +4,16 @@
 BUILD_PACKAGES=(
     g++ cmake ninja-build ccache pkgconf
     libglm-dev libfmt-dev nlohmann-json3-dev libpng-dev libjpeg-dev libcli11-dev libegl-dev libgles-dev
+    libdrm-dev libgbm-dev
 )
 # Mesa's llvmpipe, which draws with no GPU or display.
 RUN_PACKAGES=(libegl1 libegl-mesa0 libgl1-mesa-dri libgles2)
 TEST_PACKAGES=(libgtest-dev libgmock-dev glslang-tools python3 python3-numpy python3-pil python3-pytest)
 SLOW_TEST_PACKAGES=(clang git)
 LINT_PACKAGES=(clang-format clang-tidy git mypy python3 shellcheck)
+
+# For kms-vm, whose guest runs the host's Mesa.
+KMS_VM_PACKAGES=("${RUN_PACKAGES[@]}" qemu-system-x86 busybox-static kmod python3)
 
 # For tile-drivers.
 MESA_BUILD_PACKAGES=(
