@@ -19,4 +19,4 @@ set_target_properties(kachel PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(kachel PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(kachel PUBLIC glm::glm PRIVATE fmt::fmt JPEG::JPEG PNG::PNG Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(kachel PUBLIC glm::glm PRIVATE fmt::fmt JPEG::JPEG PNG::PNG Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})

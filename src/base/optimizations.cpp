@@ -14,6 +14,8 @@ constexpr OptimizationInfo kOptimizations[] = {
     {Optimization::StateCache, "state-cache", "drop GL calls that change nothing"},
     {Optimization::PersistentMapping, "persistent-mapping", "keep the uniform ring mapped"},
     {Optimization::VertexBindings, "vertex-bindings", "change vertex buffers apart from their layout"},
+    {Optimization::ProgramCache, "program-cache", "keep linked programs on disk"},
+    {Optimization::SharedUploads, "shared-uploads", "stream on a second context, and not in slices of frames"},
     {Optimization::PassCulling, "pass-culling", "skip passes whose results nobody reads"},
     {Optimization::PassMerging, "pass-merging", "reorder and merge passes that share targets"},
     {Optimization::Aliasing, "aliasing", "let targets with disjoint lifetimes share memory"},

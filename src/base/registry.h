@@ -40,7 +40,7 @@ public:
 
     /// Calls `visit(handle, record)` for each record.
     template <class Visit>
-    void for_each(Visit visit) const {
+    void for_each(Visit visit) {
         for (uint32_t index = 0; index < slots_.size(); ++index) {
             if (slots_[index].record) visit(Handle<Tag>{index, slots_[index].generation}, *slots_[index].record);
         }

@@ -32,7 +32,8 @@ Size TextureDesc::size_at(int level) const {
 
 int TextureDesc::layers_at(int level) const {
     switch (type) {
-        case TextureType::Flat: return 1;
+        case TextureType::Flat:
+        case TextureType::External: return 1;
         case TextureType::Cube: return 6;
         case TextureType::Array: return layers;
         case TextureType::Volume: break;

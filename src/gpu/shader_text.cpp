@@ -60,9 +60,11 @@ ShaderFile fullscreen_vertex_shader() {
 
 Result<ShaderText> ShaderText::assemble(const ProgramDesc& desc, ShaderStage stage, ShaderDialect dialect) {
     const bool is_vertex = stage == ShaderStage::Vertex;
-    // SPIR-V needs 3.10, and its compilers define VULKAN themselves.
-    std::string head = fmt::format("#version {} es\n#define {}_SHADER\n", dialect == ShaderDialect::Gles ? 300 : 310,
-                                   is_vertex ? "VERTEX" : "FRAGMENT");
+    // GLSL ES takes only literals as bindings, so SPIR-V comes from 4.50, which still honours precision qualifiers.
+    // Its compilers define VULKAN themselves.
+    std::string head =
+        fmt::format("#version {}\n#define {}_SHADER\n", dialect == ShaderDialect::Gles ? "300 es" : "450",
+                    is_vertex ? "VERTEX" : "FRAGMENT");
     for (const std::string& define : desc.defines) head += fmt::format("#define {}\n", define);
 
     ShaderText shader;

@@ -14,6 +14,7 @@ Result<void> check_texture(const TextureDesc& desc, const Capabilities& capabili
     const bool is_volume = desc.type == TextureType::Volume;
     const int max_side = is_volume ? capabilities.max_volume_side : capabilities.max_texture_side;
     const int max_layers = is_volume ? max_side : capabilities.max_texture_layers;
+    if (desc.type == TextureType::External) return invalid("an external texture can only be imported");
     if (desc.size.empty() || desc.layers < 1) return invalid("it is empty");
     if (std::max(desc.size.width, desc.size.height) > max_side) {
         return invalid("{}x{} is past this driver's limit of {} pixels a side", desc.size.width, desc.size.height,
@@ -35,6 +36,7 @@ Result<void> check_texture(const TextureDesc& desc, const Capabilities& capabili
     if (desc.samples != 1 && desc.samples != 4) return invalid("it has {} samples, not 1 or 4", desc.samples);
     if (desc.samples > capabilities.max_samples)
         return fail(ErrorCode::Unsupported, "this driver has no multisampling");
+    if (desc.bottom_up && desc.samples == 1) return invalid("only a multisampled texture can be bottom-up");
     if (desc.samples > 1 && desc.usage == TextureUsage::Sampled) return invalid("only attachments can be multisampled");
     if ((desc.samples > 1 || desc.usage == TextureUsage::Transient) &&
         (desc.type != TextureType::Flat || desc.level_count() != 1)) {

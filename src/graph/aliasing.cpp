@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "graph/stages.h"
 
@@ -42,21 +43,41 @@ std::vector<Lifetime> find_lifetimes(const Graph& graph, const Plan& plan) {
     return lifetimes;
 }
 
+/// Samples that resolve into a host's framebuffer lie its way up, and so does all that ever shares a pass with them.
+std::vector<bool> find_bottom_up(const Graph& graph, const Plan& plan) {
+    std::vector<bool> bottom_up;
+    for (const Graph::Target& target : graph.targets()) bottom_up.push_back(target.bottom_up);
+    const auto is_bottom_up = [&](const Plan::Attachment& attachment) -> bool {
+        return bottom_up[size_t(attachment.target)];
+    };
+    for (bool spread = true; std::exchange(spread, false);) {
+        for (const Plan::HardwarePass& pass : plan.passes) {
+            const auto count = size_t(std::count_if(pass.attachments.begin(), pass.attachments.end(), is_bottom_up));
+            if (count == 0 || count == pass.attachments.size()) continue;
+            for (const Plan::Attachment& attachment : pass.attachments) bottom_up[size_t(attachment.target)] = true;
+            spread = true;
+        }
+    }
+    return bottom_up;
+}
+
 }  // namespace
 
 void assign_textures(const Graph& graph, Plan& plan, bool alias) {
     plan.storage.resize(graph.targets().size());
     std::vector<size_t> busy_until;
+    const std::vector<bool> bottom_up = find_bottom_up(graph, plan);
     for (const Lifetime& lifetime : find_lifetimes(graph, plan)) {
         const GraphTargetDesc& target = graph.target(lifetime.target).desc;
         TextureDesc wanted{target.size, target.format,
                            lifetime.in_memory ? TextureUsage::Attachment : TextureUsage::Transient};
         wanted.samples = lifetime.multisampled ? target.samples : 1;
+        wanted.bottom_up = lifetime.multisampled && bottom_up[size_t(lifetime.target)];
         const auto fits = [&](size_t index) {
             const TextureDesc& texture = plan.textures[index];
             return alias && busy_until[index] < lifetime.first && texture.size == wanted.size &&
                    texture.format == wanted.format && texture.usage == wanted.usage &&
-                   texture.samples == wanted.samples;
+                   texture.samples == wanted.samples && texture.bottom_up == wanted.bottom_up;
         };
         size_t index = 0;
         while (index < plan.textures.size() && !fits(index)) ++index;

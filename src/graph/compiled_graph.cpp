@@ -71,41 +71,69 @@ TextureImage CompiledGraph::single_image(TargetId target) const {
     return {textures_[*plan_.storage[size_t(target)].single]};
 }
 
+Result<void> CompiledGraph::bind_images(Device& device, Pass& pass, const Plan::HardwarePass& planned) {
+    TargetDesc desc;
+    for (size_t slot = 0; slot < planned.attachments.size(); ++slot) {
+        const TargetId target = planned.attachments[slot].target;
+        const std::optional<size_t> multisampled = plan_.storage[size_t(target)].multisampled;
+        (has_depth(graph_.target(target).desc.format) ? desc.depth : desc.colors[slot]) =
+            multisampled ? TextureImage{textures_[*multisampled]} : single_image(target);
+        if (planned.attachments[slot].resolve) desc.resolves[slot] = single_image(target);
+    }
+    auto known = std::find_if(pass.targets.begin(), pass.targets.end(), [&](const auto& entry) {
+        return entry.first.colors == desc.colors && entry.first.depth == desc.depth &&
+               entry.first.resolves == desc.resolves;
+    });
+    if (known == pass.targets.end()) {
+        desc.label = planned.name;
+        KACHEL_ASSIGN(Target target, device.create_target(desc));
+        known = pass.targets.emplace(known, desc, std::move(target));
+    }
+    pass.target = known->second;
+
+    for (size_t step = 0; step < planned.steps.size(); ++step) {
+        for (const auto [sampled, access] : graph_.passes()[planned.steps[step].pass].uses) {
+            if (access == Graph::Access::Sample)
+                pass.steps[step].textures[size_t(sampled)] = single_image(sampled).texture;
+        }
+    }
+    return {};
+}
+
+Result<void> CompiledGraph::rebind(Device& device, TargetId target, TextureImage image) {
+    if (is_bound_ && graph_.target(target).imported == image) return {};
+    graph_.rebind(target, image);
+    is_bound_ = false;
+    for (size_t index = 0; index < passes_.size(); ++index)
+        KACHEL_TRY(bind_images(device, passes_[index], plan_.passes[index]));
+    is_bound_ = true;
+    return {};
+}
+
 Result<void> CompiledGraph::add_pass(Device& device, const Plan::HardwarePass& planned) {
     Pass& pass = passes_.emplace_back();
     pass.ops.area = planned.area;
     PassUse& use = traffic_.emplace_back(PassUse{planned.name, planned.size, planned.area, planned.samples});
     use.sampled_bytes = sampled_bytes(graph_, planned);
-
-    TargetDesc target;
-    target.label = planned.name;
     for (size_t slot = 0; slot < planned.attachments.size(); ++slot) {
         const Plan::Attachment& attachment = planned.attachments[slot];
         const GraphTargetDesc& desc = graph_.target(attachment.target).desc;
         const bool is_depth = has_depth(desc.format);
-        const std::optional<size_t> multisampled = plan_.storage[size_t(attachment.target)].multisampled;
-        (is_depth ? target.depth : target.colors[slot]) =
-            multisampled ? TextureImage{textures_[*multisampled]} : single_image(attachment.target);
-        if (attachment.resolve) target.resolves[slot] = single_image(attachment.target);
         (is_depth ? pass.ops.depth : pass.ops.colors[slot]) = {attachment.load, attachment.store, desc.clear};
         use.attachments.push_back({is_depth ? AttachmentUse::kDepthStencil : int(slot), desc.format,
                                    attachment.load == LoadOp::Load, attachment.store == StoreOp::Store,
                                    attachment.resolve, attachment.unread});
     }
-    KACHEL_ASSIGN(pass.target, device.create_target(target));
-    const Capabilities& capabilities = device.capabilities();
-    use.resolves_by_blit =
-        !device.suits_tile_msaa(pass.target) || !(capabilities.tile_msaa || stands_in_without_tile_msaa(capabilities));
-
     for (const Plan::Step& planned_step : planned.steps) {
         Step& step = pass.steps.emplace_back();
         step.textures.resize(graph_.targets().size());
-        for (const auto [sampled, access] : graph_.passes()[planned_step.pass].uses) {
-            if (access == Graph::Access::Sample) step.textures[size_t(sampled)] = single_image(sampled).texture;
-        }
         if (!planned_step.resets_color && !planned_step.resets_depth) continue;
         KACHEL_ASSIGN(step.reset, make_reset(device, planned_step, pass.ops));
     }
+    KACHEL_TRY(bind_images(device, pass, planned));
+    const Capabilities& capabilities = device.capabilities();
+    use.resolves_by_blit =
+        !device.suits_tile_msaa(pass.target) || !(capabilities.tile_msaa || stands_in_without_tile_msaa(capabilities));
     return {};
 }
 

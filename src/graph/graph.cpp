@@ -36,8 +36,13 @@ TargetId Graph::create(GraphTargetDesc desc) {
 TargetId Graph::import(TextureImage image, const TextureDesc& desc, const ImportDesc& contents) {
     KACHEL_ASSERT(desc.samples == 1, "an imported texture has one sample; ImportDesc::samples draws to it with more");
     const GraphTargetDesc target{desc.label, desc.size_at(image.level), desc.format, contents.samples, contents.clear};
-    targets_.push_back({target, image, contents.at_entry, contents.at_exit});
+    targets_.push_back({target, image, contents.at_entry, contents.at_exit, desc.bottom_up});
     return TargetId(targets_.size() - 1);
+}
+
+void Graph::rebind(TargetId id, TextureImage image) {
+    KACHEL_ASSERT(target(id).imported, "only an imported target can be rebound");
+    targets_[size_t(id)].imported = image;
 }
 
 Graph::Pass& Graph::add_pass(std::string name) {

@@ -14,7 +14,8 @@ Result<void> EglBinding::restore(const EglLibrary& egl) const {
     return {};
 }
 
-Result<std::unique_ptr<EglContext>> EglContext::create(std::shared_ptr<EglDisplay> display, bool debug) {
+Result<std::unique_ptr<EglContext>> EglContext::create(std::shared_ptr<EglDisplay> display, EGLConfig window_config,
+                                                       EGLContext share, bool debug) {
     const EglLibrary& egl = display->egl();
     if (!egl.BindAPI(EGL_OPENGL_ES_API)) return egl.failure("eglBindAPI", ErrorCode::NoDriver);
 
@@ -23,13 +24,18 @@ Result<std::unique_ptr<EglContext>> EglContext::create(std::shared_ptr<EglDispla
     if (debug && display->has("EGL_KHR_create_context")) {
         attributes.insert(attributes.end(), {EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR});
     }
+    if (display->has("EGL_EXT_create_context_robustness")) {
+        attributes.insert(attributes.end(),
+                          {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT, EGL_LOSE_CONTEXT_ON_RESET_EXT});
+    }
     attributes.push_back(EGL_NONE);
 
     auto context = std::make_unique<EglContext>(std::move(display));
     const EglDisplay& owner = *context->display_;
-    context->handle_ = egl.CreateContext(owner.handle(), owner.config(), EGL_NO_CONTEXT, attributes.data());
+    context->handle_ =
+        egl.CreateContext(owner.handle(), window_config ? window_config : owner.config(), share, attributes.data());
     if (context->handle_ == EGL_NO_CONTEXT) return egl.failure("eglCreateContext", ErrorCode::NoDriver);
-    if (!owner.has("EGL_KHR_surfaceless_context")) {
+    if (!window_config && !owner.has("EGL_KHR_surfaceless_context")) {
         const EGLint size[] = {EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
         context->placeholder_ = egl.CreatePbufferSurface(owner.handle(), owner.config(), size);
         if (context->placeholder_ == EGL_NO_SURFACE) return egl.failure("eglCreatePbufferSurface", ErrorCode::NoDriver);
@@ -45,8 +51,9 @@ EglContext::~EglContext() {
     display_->egl().DestroyContext(display_->handle(), handle_);
 }
 
-Result<void> EglContext::make_current() const {
-    return EglBinding{display_->handle(), placeholder_, placeholder_, handle_}.restore(display_->egl());
+Result<void> EglContext::make_current(EGLSurface window) const {
+    EGLSurface surface = window != EGL_NO_SURFACE ? window : placeholder_;
+    return EglBinding{display_->handle(), surface, surface, handle_}.restore(display_->egl());
 }
 
 Result<void> EglContext::release() const {

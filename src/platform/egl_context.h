@@ -17,10 +17,12 @@ struct EglBinding {
     EGLContext context = EGL_NO_CONTEXT;
 };
 
-/// An OpenGL ES 3 context that Kachel owns.
+/// An OpenGL ES 3 context that Kachel owns. It asks to be told of resets, as all of a share group must.
 class EglContext {
 public:
-    static Result<std::unique_ptr<EglContext>> create(std::shared_ptr<EglDisplay> display, bool debug);
+    /// Without a `window_config`, it is for drawing to textures only.
+    static Result<std::unique_ptr<EglContext>> create(std::shared_ptr<EglDisplay> display, EGLConfig window_config,
+                                                      EGLContext share, bool debug);
 
     explicit EglContext(std::shared_ptr<EglDisplay> display) : display_(std::move(display)) {}
     EglContext(const EglContext&) = delete;
@@ -28,7 +30,7 @@ public:
     ~EglContext();
 
     EGLContext handle() const { return handle_; }
-    Result<void> make_current() const;
+    Result<void> make_current(EGLSurface window) const;
     /// Detaches the context from this thread, if it is current here.
     Result<void> release() const;
 

@@ -13,6 +13,7 @@ namespace {
 // EGL_ANGLE_platform_angle is not in Khronos's headers.
 constexpr EGLenum kPlatformAngle = 0x3202;
 constexpr EGLint kAngleType = 0x3203;
+constexpr EGLint kAngleTypeD3d11 = 0x3208;
 constexpr EGLint kAngleTypeVulkan = 0x3450;
 constexpr EGLint kAngleNativePlatform = 0x348F;
 
@@ -51,44 +52,91 @@ struct Candidate {
     std::vector<EGLint> attributes{EGL_NONE};
 };
 
-std::vector<Candidate> headless_candidates(const EglLibrary& egl) {
-    std::vector<Candidate> candidates;
-    if (egl.GetPlatformDisplayEXT) {
-        if (egl.has_client_extension("EGL_ANGLE_platform_angle_vulkan")) {
-            candidates.push_back(
-                {"ANGLE on Vulkan",
-                 kPlatformAngle,
-                 nullptr,
-                 {kAngleType, kAngleTypeVulkan, kAngleNativePlatform, EGL_PLATFORM_SURFACELESS_MESA, EGL_NONE}});
-        }
-        if (egl.has_client_extension("EGL_MESA_platform_surfaceless")) {
-            candidates.push_back({"surfaceless", EGL_PLATFORM_SURFACELESS_MESA});
-        }
-        std::array<EGLDeviceEXT, 16> devices{};
-        EGLint count = 0;
-        if (egl.has_client_extension("EGL_EXT_platform_device") && egl.QueryDevicesEXT &&
-            egl.QueryDevicesEXT(EGLint(devices.size()), devices.data(), &count)) {
-            for (EGLint i = 0; i < count; ++i) {
-                candidates.push_back({fmt::format("device {}", i), EGL_PLATFORM_DEVICE_EXT, devices[i]});
-            }
-        }
+using System = Connection::System;
+
+#ifdef _WIN32
+constexpr bool kIsWindows = true;
+#else
+constexpr bool kIsWindows = false;
+#endif
+#if defined(_M_ARM64) || defined(__aarch64__)
+constexpr bool kIsArm64 = true;
+#else
+constexpr bool kIsArm64 = false;
+#endif
+
+/// ANGLE would otherwise pick a back end by itself, and not always the same.
+Candidate angle_candidate(const Connection& connection) {
+    using Backend = Connection::AngleBackend;
+    const bool vulkan = connection.angle_backend == Backend::Default ? kIsArm64 || !kIsWindows
+                                                                     : connection.angle_backend == Backend::Vulkan;
+    Candidate angle{vulkan ? "ANGLE on Vulkan" : "ANGLE on Direct3D 11",
+                    kPlatformAngle,
+                    connection.handle,
+                    {kAngleType, vulkan ? kAngleTypeVulkan : kAngleTypeD3d11}};
+    if (!kIsWindows && connection.system != System::Android) {
+        const EGLint native = connection.system == System::X11       ? EGL_PLATFORM_X11_EXT
+                              : connection.system == System::Wayland ? EGL_PLATFORM_WAYLAND_EXT
+                              : connection.system == System::Gbm     ? EGL_PLATFORM_GBM_KHR
+                                                                     : EGL_PLATFORM_SURFACELESS_MESA;
+        angle.attributes.insert(angle.attributes.end(), {kAngleNativePlatform, native});
     }
-    candidates.push_back({"default display"});
+    angle.attributes.push_back(EGL_NONE);
+    return angle;
+}
+
+void add_devices(const EglLibrary& egl, std::vector<Candidate>& candidates) {
+    std::array<EGLDeviceEXT, 16> devices{};
+    EGLint count = 0;
+    if (!egl.has_client_extension("EGL_EXT_platform_device") || !egl.QueryDevicesEXT ||
+        !egl.QueryDevicesEXT(EGLint(devices.size()), devices.data(), &count)) {
+        return;
+    }
+    for (EGLint i = 0; i < count; ++i)
+        candidates.push_back({fmt::format("device {}", i), EGL_PLATFORM_DEVICE_EXT, devices[i]});
+}
+
+std::vector<Candidate> candidates_for(const EglLibrary& egl, const Connection& connection) {
+    const Candidate plain{"default display", EGL_NONE, connection.handle};
+    if (!egl.GetPlatformDisplayEXT) return {plain};
+    if (egl.has_client_extension("EGL_ANGLE_platform_angle")) return {angle_candidate(connection)};
+
+    struct Platform {
+        System system;
+        const char* name;
+        const char* extension;
+        EGLenum token;
+    };
+    constexpr Platform kPlatforms[] = {
+        {System::Headless, "surfaceless", "EGL_MESA_platform_surfaceless", EGL_PLATFORM_SURFACELESS_MESA},
+        {System::X11, "X11", "EGL_EXT_platform_x11", EGL_PLATFORM_X11_EXT},
+        {System::Wayland, "Wayland", "EGL_EXT_platform_wayland", EGL_PLATFORM_WAYLAND_EXT},
+        {System::Gbm, "GBM", "EGL_KHR_platform_gbm", EGL_PLATFORM_GBM_KHR},
+    };
+    std::vector<Candidate> candidates;
+    for (const Platform& platform : kPlatforms) {
+        if (platform.system != connection.system || !egl.has_client_extension(platform.extension)) continue;
+        candidates.push_back({platform.name, platform.token, connection.handle});
+    }
+    if (connection.system == System::Headless) add_devices(egl, candidates);
+    if (connection.system == System::Headless || candidates.empty()) candidates.push_back(plain);
     return candidates;
 }
 
 }  // namespace
 
-Result<std::shared_ptr<EglDisplay>> EglDisplay::open_headless(const std::shared_ptr<const EglLibrary>& egl) {
+Result<std::shared_ptr<EglDisplay>> EglDisplay::open(const std::shared_ptr<const EglLibrary>& egl,
+                                                     const Connection& connection) {
     std::string tried;
-    for (const Candidate& candidate : headless_candidates(*egl)) {
+    for (const Candidate& candidate : candidates_for(*egl, connection)) {
         EGLDisplay handle =
             candidate.platform == EGL_NONE
-                ? egl->GetDisplay(EGL_DEFAULT_DISPLAY)
+                ? egl->GetDisplay(static_cast<EGLNativeDisplayType>(candidate.native))
                 : egl->GetPlatformDisplayEXT(candidate.platform, candidate.native, candidate.attributes.data());
         auto display = std::make_shared<EglDisplay>(egl, handle, candidate.name);
         const Result<void> ready = display->initialize();
         if (ready) return display;
+        if (ready.error().code == ErrorCode::ContextLost) return ready.error();
         tried += fmt::format("{}{}: {}", tried.empty() ? "" : "; ", candidate.name, ready.error().message);
     }
     return fail(ErrorCode::NoDriver, "no EGL display offers OpenGL ES 3 ({})", tried);

@@ -3,15 +3,17 @@
 #include <memory>
 #include <string>
 
+#include "kachel/platform/native.h"
 #include "platform/egl_library.h"
 
 namespace kachel {
 
-/// An initialised EGL display, and the OpenGL ES 3 config that its contexts use.
+/// An initialised EGL display, and the OpenGL ES 3 config of its contexts that have no window.
 class EglDisplay {
 public:
-    /// The first display that needs no window system and offers OpenGL ES 3.
-    static Result<std::shared_ptr<EglDisplay>> open_headless(const std::shared_ptr<const EglLibrary>& egl);
+    /// The first display for the connection that offers OpenGL ES 3.
+    static Result<std::shared_ptr<EglDisplay>> open(const std::shared_ptr<const EglLibrary>& egl,
+                                                    const Connection& connection);
 
     EglDisplay(std::shared_ptr<const EglLibrary> egl, EGLDisplay handle, std::string platform);
     EglDisplay(const EglDisplay&) = delete;

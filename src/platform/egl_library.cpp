@@ -57,7 +57,11 @@ Result<std::shared_ptr<const EglLibrary>> EglLibrary::load(std::string name) {
 }
 
 Error EglLibrary::failure(const char* call, ErrorCode code) const {
-    return fail(code, "{} failed with {}", call, error_name(GetError()));
+    const EGLint error = GetError();
+    if (error == EGL_CONTEXT_LOST) code = ErrorCode::ContextLost;
+    if (error == EGL_BAD_SURFACE || error == EGL_BAD_CURRENT_SURFACE || error == EGL_BAD_NATIVE_WINDOW)
+        code = ErrorCode::SurfaceLost;
+    return fail(code, "{} failed with {}", call, error_name(error));
 }
 
 }  // namespace kachel

@@ -12,11 +12,15 @@
 
 // clang-format off
 #define KACHEL_EGL_FUNCTIONS(X) \
-    X(BindAPI) X(ChooseConfig) X(CreateContext) X(CreatePbufferSurface) X(DestroyContext) X(DestroySurface) \
+    X(BindAPI) X(ChooseConfig) X(CreateContext) X(CreatePbufferSurface) X(CreateWindowSurface) \
+    X(DestroyContext) X(DestroySurface) \
     X(GetConfigAttrib) X(GetCurrentContext) X(GetCurrentDisplay) X(GetCurrentSurface) X(GetDisplay) X(GetError) \
-    X(GetProcAddress) X(Initialize) X(MakeCurrent) X(QueryString) X(ReleaseThread) X(Terminate)
+    X(GetProcAddress) X(Initialize) X(MakeCurrent) X(QueryString) X(QuerySurface) X(ReleaseThread) \
+    X(SwapBuffers) X(SwapInterval) X(Terminate)
 
 #define KACHEL_EGL_EXTENSIONS(X) \
+    X(CreateImageKHR, PFNEGLCREATEIMAGEKHRPROC) \
+    X(DestroyImageKHR, PFNEGLDESTROYIMAGEKHRPROC) \
     X(GetPlatformDisplayEXT, PFNEGLGETPLATFORMDISPLAYEXTPROC) \
     X(QueryDevicesEXT, PFNEGLQUERYDEVICESEXTPROC)
 // clang-format on
@@ -32,6 +36,7 @@ struct EglLibrary {
     static Result<std::shared_ptr<const EglLibrary>> load(std::string name);
 
     /// The error of a call that has just failed. Nothing else calls `eglGetError`.
+    /// A lost context or surface has its own code, and anything else has `code`.
     Error failure(const char* call, ErrorCode code = ErrorCode::Driver) const;
     bool has_client_extension(std::string_view name) const { return has_extension(client_extensions, name); }
 

@@ -1,4 +1,3 @@
-#include "base/fail.h"
 #include "render/display_impl.h"
 #include "render/settings.h"
 
@@ -19,21 +18,6 @@ Image with_straight_alpha(Readback::Pixels pixels) {
     return {pixels.size, std::move(pixels.rgba)};
 }
 
-/// Runs `record` in a frame, and ends the frame whatever it returns.
-template <class Record>
-Result<void> in_frame(Queue& queue, Record record) {
-    KACHEL_TRY(queue.begin_frame());
-    const Result<void> recorded = record();
-    const Result<void> ended = queue.end_frame();
-    return recorded ? ended : recorded;
-}
-
-Result<void> request(Display::Impl& display, Readback& readback) {
-    if (!display.has_picture) return invalid("the display has drawn no picture at this size");
-    Queue& queue = display.pool->device().queue();
-    return in_frame(queue, [&] { return readback.request(queue, {display.output}); });
-}
-
 }  // namespace
 
 Display::Display(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
@@ -41,87 +25,128 @@ Display::Display(Display&& other) noexcept = default;
 Display& Display::operator=(Display&& other) noexcept = default;
 Display::~Display() = default;
 
+ResourcePool Display::pool() const {
+    return ResourcePool(impl_->pool());
+}
 Size Display::size() const {
-    return impl_->size;
+    return impl_->controls().size;
 }
-const RenderSettings& Display::settings() const {
-    return impl_->settings;
-}
-void Display::set_camera(NodeId camera) {
-    impl_->camera = camera;
-}
-
-Result<void> Display::resize(Size size) {
-    if (impl_->output && size == impl_->size) return {};
-    TextureDesc desc{size, Format::SRGB8_A8, TextureUsage::Attachment};
-    desc.label = "output";
-    KACHEL_ASSIGN(impl_->output, impl_->pool->device().create_texture(desc));
-    impl_->size = size;
-    impl_->has_picture = false;
-    if (impl_->renderer) impl_->renderer->invalidate();
-    return {};
+RenderSettings Display::settings() const {
+    return impl_->controls().settings;
 }
 
 Result<void> Display::set_settings(const RenderSettings& settings) {
     KACHEL_TRY(validate(settings));
-    impl_->settings = settings;
-    if (impl_->renderer) impl_->renderer->set_settings(settings);
+    impl_->change([&](Impl::Controls& controls) { controls.settings = settings; });
     return {};
 }
 
-Result<bool> Display::draw(Scene& scene) {
-    Impl& display = *impl_;
-    scene.commit();
-    const std::shared_ptr<const SceneState> state = scene.state();
-    if (display.scene.lock() != state) {
-        display.renderer.emplace(*display.pool, display.settings);
-        display.scene = state;
-    }
-    display.drew = false;
-    KACHEL_ASSIGN(const View view, view_for(*state, display.camera, display.size));
-    if (!display.renderer->look(*state, view)) return false;
+Result<void> Display::set_panel(const Panel& panel) {
+    KACHEL_TRY(validate(panel));
+    impl_->change([&](Impl::Controls& controls) { controls.panel = panel; });
+    return {};
+}
 
-    Queue& queue = display.pool->device().queue();
-    KACHEL_TRY(in_frame(
-        queue, [&] { return display.renderer->record(queue, *state, display.pool->resident(state), display.output); }));
-    display.renderer->finish(*state);
-    display.has_picture = display.drew = true;
-    return true;
+void Display::set_camera(NodeId camera) {
+    impl_->change([&](Impl::Controls& controls) { controls.camera = camera; });
+}
+
+Result<bool> Display::draw(Scene& scene) {
+    KACHEL_ASSERT(!impl_->has_thread(), "the display draws on its own thread: commit the scene instead");
+    scene.commit();
+    return impl_->draw(scene.state());
+}
+
+bool Display::is_behind() const {
+    return impl_->is_behind();
+}
+void Display::wait_for_output(std::chrono::nanoseconds timeout) {
+    impl_->output_changed().wait(timeout);
+}
+
+void Display::repaint() {
+    impl_->change([](Impl::Controls& controls) { controls.repaint = true; });
+}
+
+Result<void> Display::prewarm(Scene& scene) {
+    KACHEL_ASSERT(!impl_->has_thread(), "prewarm a display before starting its thread");
+    scene.commit();
+    return impl_->prewarm(scene.state());
+}
+
+Result<void> Display::start(Scene& scene) {
+    scene.commit();
+    return impl_->start(scene.state());
+}
+
+void Display::stop() {
+    impl_->stop();
+}
+
+Result<void> Display::resize(Size size) {
+    return impl_->change_output([&](Output& output) { return output.resize(size); });
+}
+
+void Display::suspend() {
+    impl_->change_window([](Output& output) { return output.suspend(), Result<void>(); }).value();
+}
+
+Result<void> Display::resume(const NativeWindow& window) {
+    return impl_->change_window([&](Output& output) { return output.resume(window); });
+}
+
+Result<void> Display::set_target(std::shared_ptr<const DmaBuffer> buffer) {
+    return impl_->change_output([&](Output& output) { return output.set_target(std::move(buffer)); });
+}
+
+Result<void> Display::set_target(const HostFramebufferDesc& framebuffer) {
+    return impl_->change_output([&](Output& output) { return output.set_target(framebuffer); });
+}
+
+Display::Clock::time_point Display::next_presentation() const {
+    return impl_->pacer().predict(Clock::now());
+}
+void Display::set_refresh_rate(double hertz) {
+    impl_->pacer().set_refresh_rate(hertz);
+}
+void Display::on_stall(std::chrono::nanoseconds timeout, std::function<void()> stalled) {
+    impl_->watchdog().set(timeout, std::move(stalled));
+}
+DisplayStatistics Display::statistics() const {
+    return impl_->statistics();
 }
 
 Result<Image> Display::read_pixels() {
-    Readback readback(impl_->pool->device().shared_from_this());
-    KACHEL_TRY(request(*impl_, readback));
-    KACHEL_ASSIGN(Readback::Pixels pixels, readback.wait());
+    KACHEL_ASSIGN(Readback::Pixels pixels, impl_->read_pixels());
     return with_straight_alpha(std::move(pixels));
 }
 
 Result<void> Display::request_pixels() {
-    return request(*impl_, impl_->readback);
+    return impl_->request_pixels();
 }
 
 Result<std::optional<Image>> Display::poll_pixels() {
     Readback::Pixels pixels;
-    KACHEL_ASSIGN(const bool arrived, impl_->readback.poll(pixels));
+    KACHEL_ASSIGN(const bool arrived, impl_->poll_pixels(pixels));
     return arrived ? with_straight_alpha(std::move(pixels)) : std::optional<Image>();
 }
 
 Report Display::start_report(const GpuProfile& profile) const {
-    return kachel::start_report(impl_->pool->device(), profile);
+    return kachel::start_report(impl_->pool()->device(), profile);
 }
 
 FrameTraffic Display::traffic(const GpuProfile& profile) const {
-    if (!impl_->drew) return {};
     std::vector<PassUse> passes;
-    for (const CompiledGraph* graph : impl_->renderer->graphs())
-        passes.insert(passes.end(), graph->traffic().begin(), graph->traffic().end());
+    impl_->for_each_graph(true, [&](const CompiledGraph& graph) {
+        passes.insert(passes.end(), graph.traffic().begin(), graph.traffic().end());
+    });
     return price_frame(passes, profile);
 }
 
 std::string Display::explain() const {
     std::string text;
-    if (!impl_->renderer) return text;
-    for (const CompiledGraph* graph : impl_->renderer->graphs()) text += kachel::explain(graph->plan(), graph->graph());
+    impl_->for_each_graph(false,
+                          [&](const CompiledGraph& graph) { text += kachel::explain(graph.plan(), graph.graph()); });
     return text;
 }
 

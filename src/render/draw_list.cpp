@@ -24,10 +24,15 @@ std::array<const float*, 3> farthest_corners(const Boxes& boxes, Vec3 direction)
 void DrawList::find_candidates(const SceneState& scene, const ResidentScene& resident, ScopeMask scopes) {
     candidates_.assign(scene.items.size(), 0);
     blended_candidates_.clear();
+    missing_ = 0;
     for (uint32_t index = 0; index < scene.items.size(); ++index) {
         const SceneState::Item& item = scene.items[index];
         const uint32_t batch = resident.batch_of()[index];
-        if (batch == ResidentScene::kNoBatch || !item.visible || !(item.scopes & scopes).any()) continue;
+        if (!item.geometry || !item.visible || !(item.scopes & scopes).any()) continue;
+        if (batch == ResidentScene::kNoBatch) {
+            ++missing_;
+            continue;
+        }
         const bool blends = resident.batches()[batch].material->traits.alpha_mode == AlphaMode::Blend;
         candidates_[index] = blends ? kBlended : kSolid;
         if (blends) blended_candidates_.push_back(index);

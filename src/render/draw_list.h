@@ -29,6 +29,11 @@ public:
     /// The item behind each instance.
     const std::vector<uint32_t>& items() const { return items_; }
 
+    /// How many visible items in the view's scopes are not resident.
+    size_t missing() const { return missing_; }
+    /// For when the buffer has lost its contents.
+    void forget() { batches_version_ = 0; }
+
 private:
     void find_candidates(const SceneState& scene, const ResidentScene& resident, ScopeMask scopes);
     void cull(const SceneState& scene, const Frustum& frustum);
@@ -44,6 +49,7 @@ private:
     ScopeMask scopes_ = ScopeMask::none();
     Vec3 sorted_along_{0};
     int moves_since_sort_ = 0;
+    size_t missing_ = 0;
 
     std::vector<uint8_t> candidates_;  ///< By item: 0, `kSolid` or `kBlended`.
     std::vector<uint32_t> blended_candidates_;

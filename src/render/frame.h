@@ -15,6 +15,12 @@ struct Frame {
     bool shows_panorama = false;
 };
 
+inline void draw_fullscreen(Queue& queue, PipelineHandle pipeline, const BindGroup& bindings) {
+    queue.set_pipeline(pipeline);
+    queue.set_bind_group(0, bindings);
+    queue.draw({3});
+}
+
 inline Size half_of(Size size) {
     return {(size.width + 1) / 2, (size.height + 1) / 2};
 }

@@ -23,15 +23,18 @@ Blob joined_levels(const Environment& environment) {
     return Blob::owning(std::move(texels));
 }
 
-}  // namespace
+/// One of a material's images, as that slot needs it.
+struct ImageUse {
+    static ImageUse of(const Material& material, int slot, const Capabilities& capabilities) {
+        const MaterialTexture& texture = *material.textures()[slot];
+        return {texture.image,
+                slot == BaseColorSlot || slot == EmissiveSlot ? ColorEncoding::Srgb : ColorEncoding::Linear,
+                texture.sampling.mip != MipFilter::None, capabilities.max_texture_side};
+    }
 
-Result<std::shared_ptr<const GpuMesh>> GpuAssets::mesh(const std::shared_ptr<const Geometry>& geometry) {
-    return meshes_.get(geometry.get(), [&] { return GpuMesh::upload(device_, geometry); });
-}
+    auto key() const { return std::tuple(image.get(), encoding, mipmapped); }
 
-Result<std::shared_ptr<const GpuImage>> GpuAssets::image(const std::shared_ptr<const Image>& image,
-                                                         ColorEncoding encoding, bool mipmapped) {
-    return images_.get({image.get(), encoding, mipmapped}, [&]() -> Result<GpuImage> {
+    Result<GpuImage> operator()(ResourceMaker& maker) const {
         if (image->pixels.size() != image->size.area() * 4) {
             return invalid("a {}x{} image has {} bytes of pixels", image->size.width, image->size.height,
                            image->pixels.size());
@@ -41,15 +44,30 @@ Result<std::shared_ptr<const GpuImage>> GpuAssets::image(const std::shared_ptr<c
         desc.levels = mipmapped ? TextureDesc::kAllLevels : 1;
         // An image beyond the driver's limit starts at the first of its mip levels that fits.
         int dropped = 0;
-        for (; std::max(desc.size.width, desc.size.height) > device_.capabilities().max_texture_side; ++dropped)
-            desc.size = desc.size_at(1);
+        for (; std::max(desc.size.width, desc.size.height) > max_side; ++dropped) desc.size = desc.size_at(1);
 
         GpuImage uploaded{image};
         for (int level = 0; level < desc.level_count(); ++level) uploaded.bytes += desc.bytes_at(level);
-        KACHEL_ASSIGN(uploaded.texture,
-                      device_.create_texture(desc, Source([=] { return halved(image, encoding, dropped); })));
+        KACHEL_ASSIGN(uploaded.texture, maker.create_texture(desc, Source([use = *this, dropped] {
+                                                                 return halved(use.image, use.encoding, dropped);
+                                                             })));
         return uploaded;
-    });
+    }
+
+    std::shared_ptr<const Image> image;
+    ColorEncoding encoding;
+    bool mipmapped;
+    int max_side;
+};
+
+bool uses_image(const MaterialKey& key, int slot) {
+    return key.images[slot] && !(slot == BaseColorSlot && key.traits.shows_frame);
+}
+
+}  // namespace
+
+Result<std::shared_ptr<const GpuMesh>> GpuAssets::mesh(const std::shared_ptr<const Geometry>& geometry) {
+    return meshes_.get(geometry.get(), [&] { return GpuMesh::upload(device_, geometry); });
 }
 
 Result<std::shared_ptr<const GpuMaterial>> GpuAssets::material(const Material& material) {
@@ -60,17 +78,76 @@ Result<std::shared_ptr<const GpuMaterial>> GpuAssets::material(const Material& m
                       device_.create_buffer({BufferUsage::Uniform, 0, "material"}, std::vector{key.uniforms}));
         uploaded.bindings.uniforms[0] = {uploaded.uniforms, 0, sizeof key.uniforms};
         for (int slot = 0; slot < Material::kTextures; ++slot) {
-            if (!key.images[slot]) continue;
-            const MaterialTexture& texture = *material.textures()[slot];
-            const ColorEncoding encoding =
-                slot == BaseColorSlot || slot == EmissiveSlot ? ColorEncoding::Srgb : ColorEncoding::Linear;
-            KACHEL_ASSIGN(uploaded.images[slot],
-                          image(texture.image, encoding, texture.sampling.mip != MipFilter::None));
+            if (!uses_image(key, slot)) continue;
+            const ImageUse use = ImageUse::of(material, slot, device_.capabilities());
+            KACHEL_ASSIGN(uploaded.images[slot], images_.get(use.key(), [&] { return use(device_); }));
             uploaded.bindings.textures[slot].texture = uploaded.images[slot]->texture;
-            KACHEL_ASSIGN(uploaded.bindings.textures[slot].sampler, sampler({texture.sampling}));
+            KACHEL_ASSIGN(uploaded.bindings.textures[slot].sampler, sampler({key.samplings[slot]}));
+        }
+        if (material.frame) {
+            KACHEL_ASSIGN(uploaded.frame, device_.import_texture(material.frame, TextureUsage::Sampled));
+            uploaded.bindings.textures[BaseColorSlot].texture = uploaded.frame;
+            KACHEL_ASSIGN(uploaded.bindings.textures[BaseColorSlot].sampler,
+                          sampler({Sampling::clamped(key.samplings[BaseColorSlot].mag)}));
         }
         return uploaded;
     });
+}
+
+template <class Key, class Value, class Upload>
+bool GpuAssets::fetch_within(size_t& budget, size_t bytes, WeakCache<Key, Value>& cache, std::set<Key>& streaming,
+                             const Key& key, Upload upload) {
+    if (cache.find(key)) return true;
+    if (streaming.count(key) > 0) return false;
+    if (bytes <= budget) {
+        budget -= bytes;
+        return true;
+    }
+    if (!streamer_) streamer_.emplace(device_);
+    streaming.insert(key);
+    streamer_->add([this, &cache, &streaming, key, upload](ResourceMaker& maker) -> Streamer::Delivery {
+        auto uploaded = std::make_shared<const Result<Value>>(upload(maker));
+        return [this, &cache, &streaming, key, uploaded]() -> Result<void> {
+            streaming.erase(key);
+            KACHEL_TRY(*uploaded);
+            streamed_.push_back(cache.adopt(key, {uploaded, &uploaded->value()}));
+            return {};
+        };
+    });
+    return false;
+}
+
+bool GpuAssets::fetch_within(size_t& budget, const std::shared_ptr<const Geometry>& geometry) {
+    return fetch_within(budget, GpuMesh::bytes_for(geometry->data()), meshes_, streaming_meshes_, geometry.get(),
+                        [geometry](ResourceMaker& maker) { return GpuMesh::upload(maker, geometry); });
+}
+
+bool GpuAssets::fetch_within(size_t& budget, const Material& material) {
+    const MaterialKey key = MaterialKey::of(material);
+    bool ready = true;
+    for (int slot = 0; slot < Material::kTextures; ++slot) {
+        if (!uses_image(key, slot)) continue;
+        const ImageUse use = ImageUse::of(material, slot, device_.capabilities());
+        ready &= fetch_within(budget, use.image->pixels.size(), images_, streaming_images_, use.key(), use);
+    }
+    return ready;
+}
+
+Result<void> GpuAssets::collect_streamed() {
+    return streamer_ ? streamer_->collect() : Result<void>();
+}
+
+PoolStatistics GpuAssets::statistics() const {
+    PoolStatistics statistics;
+    meshes_.for_each([&](const GpuMesh& mesh) {
+        ++statistics.meshes;
+        statistics.bytes += GpuMesh::bytes_for(mesh.geometry->data());
+    });
+    images_.for_each([&](const GpuImage& image) {
+        ++statistics.textures;
+        statistics.bytes += image.bytes;
+    });
+    return statistics;
 }
 
 Result<std::shared_ptr<const GpuEnvironment>> GpuAssets::environment_cube(

@@ -2,11 +2,14 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <tuple>
 
 #include "kachel/asset/environment.h"
+#include "kachel/render/resource_pool.h"
 #include "render/gpu_material.h"
 #include "render/gpu_mesh.h"
+#include "render/streamer.h"
 #include "render/weak_cache.h"
 
 namespace kachel {
@@ -31,19 +34,37 @@ public:
     Result<SamplerHandle> sampler(const SamplerDesc& desc);
     Result<SampledTexture> brdf_table();
 
+    // Whether `mesh` or `material` can be called without holding up the frame: what is missing fits the budget, and is
+    // taken from it. Whatever does not fit starts to stream.
+    bool fetch_within(size_t& budget, const std::shared_ptr<const Geometry>& geometry);
+    bool fetch_within(size_t& budget, const Material& material);
+    /// Takes in what has finished streaming, and holds it until `release_streamed`.
+    Result<void> collect_streamed();
+    void release_streamed() { streamed_.clear(); }
+
+    PoolStatistics statistics() const;
+
 private:
-    Result<std::shared_ptr<const GpuImage>> image(const std::shared_ptr<const Image>& image, ColorEncoding encoding,
-                                                  bool mipmapped);
+    using ImageKey = std::tuple<const Image*, ColorEncoding, bool>;
+
+    template <class Key, class Value, class Upload>
+    bool fetch_within(size_t& budget, size_t bytes, WeakCache<Key, Value>& cache, std::set<Key>& streaming,
+                      const Key& key, Upload upload);
 
     Device& device_;
     WeakCache<const Geometry*, GpuMesh> meshes_;
-    WeakCache<std::tuple<const Image*, ColorEncoding, bool>, GpuImage> images_;
+    WeakCache<ImageKey, GpuImage> images_;
     WeakCache<MaterialKey, GpuMaterial> materials_;
     WeakCache<const Environment*, GpuEnvironment> cubes_;
     WeakCache<const Environment*, GpuEnvironment> panoramas_;
     std::map<std::tuple<Filter, Filter, MipFilter, Wrap, Wrap, std::optional<Compare>>, Sampler> samplers_;
     std::shared_ptr<const Environment> default_environment_;
     Texture brdf_table_;
+
+    std::set<const Geometry*> streaming_meshes_;
+    std::set<ImageKey> streaming_images_;
+    std::vector<std::shared_ptr<const void>> streamed_;
+    std::optional<Streamer> streamer_;  ///< Last, since its jobs refer to the rest.
 };
 
 }  // namespace kachel

@@ -53,8 +53,10 @@ MaterialKey MaterialKey::of(const Material& material) {
     for (int slot = 0; slot < Material::kTextures; ++slot) {
         const MaterialTexture& texture = *material.textures()[slot];
         const bool is_used = slot == BaseColorSlot || (slot == EmissiveSlot ? key.traits.emissive : !material.unlit);
-        if (!texture.image || !is_used) continue;
-        key.images[slot] = texture.image.get();
+        const bool is_frame = slot == BaseColorSlot && material.frame;
+        if (!(texture.image || is_frame) || !is_used) continue;
+        key.traits.shows_frame |= is_frame;
+        key.images[slot] = is_frame ? static_cast<const void*>(material.frame.get()) : texture.image.get();
         key.samplings[slot] = texture.sampling;
         key.traits.channel_of_texture[slot] = channel_for(texture, key);
     }

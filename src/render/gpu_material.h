@@ -20,6 +20,7 @@ struct MaterialTraits {
     bool unlit = false;
     bool emissive = false;
     bool transforms_uvs = false;
+    bool shows_frame = false;
     int8_t channels = 0;
     std::array<int8_t, Material::kTextures> channel_of_texture{kNoTexture, kNoTexture, kNoTexture, kNoTexture,
                                                                kNoTexture};
@@ -30,7 +31,7 @@ struct MaterialTraits {
 struct MaterialKey {
     static MaterialKey of(const Material& material);
 
-    std::array<const Image*, Material::kTextures> images{};
+    std::array<const void*, Material::kTextures> images{};  ///< Each an `Image`, or the material's frame.
     MaterialUniforms uniforms;
     MaterialTraits traits;
     std::array<Sampling, Material::kTextures> samplings{};
@@ -50,6 +51,7 @@ struct GpuImage {
 struct GpuMaterial {
     MaterialTraits traits;
     std::array<std::shared_ptr<const GpuImage>, Material::kTextures> images;
+    Texture frame;
     Buffer uniforms;
     BindGroup bindings;
 };

@@ -57,6 +57,11 @@ Blob pack_attributes(const GeometryData& data) {
     return Blob::owning(std::move(bytes));
 }
 
+// Index 65535 means "restart" on some drivers.
+bool has_short_indices(const GeometryData& data) {
+    return data.positions.size() <= UINT16_MAX;
+}
+
 size_t morph_texels(const GeometryData& data) {
     return data.positions.size() * data.morph_targets.size() * MeshLayout::of(data).morph_stride;
 }
@@ -104,35 +109,37 @@ MeshLayout MeshLayout::of(const GeometryData& data) {
     return layout;
 }
 
-Result<GpuMesh> GpuMesh::upload(Device& device, const std::shared_ptr<const Geometry>& geometry) {
+size_t GpuMesh::bytes_for(const GeometryData& data) {
+    return data.positions.size() * (sizeof(Vec3) + MeshLayout::of(data).stride) +
+           data.indices.size() * (has_short_indices(data) ? 2 : 4) +
+           data_texture_size(morph_texels(data)).area() * sizeof(Vec4);
+}
+
+Result<GpuMesh> GpuMesh::upload(ResourceMaker& maker, const std::shared_ptr<const Geometry>& geometry) {
     const GeometryData& data = geometry->data();
     GpuMesh mesh{geometry, MeshLayout::of(data)};
     mesh.count = uint32_t(data.indices.empty() ? data.positions.size() : data.indices.size());
-    mesh.bytes = data.positions.size() * (sizeof(Vec3) + mesh.layout.stride);
-    KACHEL_ASSIGN(mesh.positions, device.create_buffer({BufferUsage::Vertex, 0, "positions"},
-                                                       Blob{as_bytes(data.positions), geometry}));
+    KACHEL_ASSIGN(mesh.positions,
+                  maker.create_buffer({BufferUsage::Vertex, 0, "positions"}, Blob{as_bytes(data.positions), geometry}));
     if (mesh.layout.stride > 0) {
         const Source source([geometry] { return pack_attributes(geometry->data()); });
-        KACHEL_ASSIGN(mesh.attributes, device.create_buffer({BufferUsage::Vertex, 0, "attributes"}, source));
+        KACHEL_ASSIGN(mesh.attributes, maker.create_buffer({BufferUsage::Vertex, 0, "attributes"}, source));
     }
     if (!data.indices.empty()) {
-        // Index 65535 means "restart" on some drivers.
-        const bool is_short = data.positions.size() <= UINT16_MAX;
+        const bool is_short = has_short_indices(data);
         const Source source([geometry, is_short] {
             const std::vector<uint32_t>& indices = geometry->data().indices;
             return is_short ? Blob::owning(std::vector<uint16_t>(indices.begin(), indices.end()))
                             : Blob{as_bytes(indices), geometry};
         });
         mesh.index_type = is_short ? IndexType::Uint16 : IndexType::Uint32;
-        mesh.bytes += data.indices.size() * (is_short ? 2 : 4);
-        KACHEL_ASSIGN(mesh.indices, device.create_buffer({BufferUsage::Index, 0, "indices"}, source));
+        KACHEL_ASSIGN(mesh.indices, maker.create_buffer({BufferUsage::Index, 0, "indices"}, source));
     }
     if (mesh.layout.morph_stride > 0) {
         TextureDesc desc{data_texture_size(morph_texels(data)), Format::RGBA32F};
         desc.label = "morph targets";
-        mesh.bytes += desc.bytes_at(0);
         KACHEL_ASSIGN(mesh.morphs,
-                      device.create_texture(desc, Source([geometry] { return pack_morphs(geometry->data()); })));
+                      maker.create_texture(desc, Source([geometry] { return pack_morphs(geometry->data()); })));
     }
     return mesh;
 }

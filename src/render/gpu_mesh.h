@@ -24,7 +24,8 @@ struct MeshLayout {
 };
 
 struct GpuMesh {
-    static Result<GpuMesh> upload(Device& device, const std::shared_ptr<const Geometry>& geometry);
+    static Result<GpuMesh> upload(ResourceMaker& maker, const std::shared_ptr<const Geometry>& geometry);
+    static size_t bytes_for(const GeometryData& data);
 
     std::shared_ptr<const Geometry> geometry;
     MeshLayout layout;
@@ -34,7 +35,6 @@ struct GpuMesh {
     IndexType index_type = IndexType::Uint16;
     uint32_t count = 0;  ///< Of indices, or of vertices if there are none.
     Texture morphs;
-    size_t bytes = 0;
 };
 
 /// The smallest pose or morph texture that holds this many texels.

@@ -4,15 +4,15 @@ namespace kachel {
 
 Result<BufferHandle> MotionHistory::previous_instances(Device& device, Queue& queue, const SceneState& scene,
                                                        const DrawList& list) {
-    if (scene.motion_version <= version_ || list.items().empty()) return list.instances();
+    if (scene.motion_version <= last_.version || list.items().empty()) return list.instances();
     const size_t bytes = list.items().size() * sizeof(Instance);
     if (!instances_) {
         KACHEL_ASSIGN(instances_, device.create_buffer({BufferUsage::Vertex, bytes, "previous instances"}));
     }
     if (auto* out = static_cast<Instance*>(queue.map_replacing(instances_, bytes))) {
         for (const uint32_t item : list.items()) {
-            const bool was_there = item < serials_.size() && serials_[item] == scene.items[item].serial;
-            *out++ = {was_there ? world_[item] : scene.world[item]};
+            const bool was_there = item < last_.serials.size() && last_.serials[item] == scene.items[item].serial;
+            *out++ = {was_there ? last_.world[item] : scene.world[item]};
         }
         queue.unmap(instances_);
     }
@@ -20,20 +20,27 @@ Result<BufferHandle> MotionHistory::previous_instances(Device& device, Queue& qu
 }
 
 Span<const Vec4> MotionHistory::previous_poses(const SceneState& scene) const {
-    return scene.pose_version > version_ && scene.pose_layout_version <= version_ ? poses_ : Span<const Vec4>();
+    return scene.pose_version > last_.version && scene.pose_layout_version <= last_.version ? last_.poses
+                                                                                            : Span<const Vec4>();
 }
 
 void MotionHistory::remember(const SceneState& scene, const View& view, bool drawn) {
-    was_moving_ =
-        drawn && view_projection_ && (*view_projection_ != view.view_projection || scene.motion_version > version_);
-    if (scene.motion_version > version_) world_ = scene.world;
-    if (scene.pose_version > version_) poses_ = scene.poses;
-    if (scene.structure_version > version_) {
-        serials_.clear();
-        for (const SceneState::Item& item : scene.items) serials_.push_back(item.visible ? item.serial : 0);
+    std::swap(last_, before_);
+    last_.was_moving = drawn && before_.view_projection &&
+                       (*before_.view_projection != view.view_projection || scene.motion_version > before_.version);
+    if (scene.motion_version > last_.version) last_.world = scene.world;
+    if (scene.pose_version > last_.version) last_.poses = scene.poses;
+    if (scene.structure_version > last_.version) {
+        last_.serials.clear();
+        for (const SceneState::Item& item : scene.items) last_.serials.push_back(item.visible ? item.serial : 0);
     }
-    view_projection_ = view.view_projection;
-    version_ = scene.version;
+    last_.view_projection = view.view_projection;
+    last_.version = scene.version;
+    can_rewind_ = true;
+}
+
+void MotionHistory::rewind() {
+    if (std::exchange(can_rewind_, false)) std::swap(last_, before_);
 }
 
 Result<TextureHandle> PoseTexture::update(Device& device, Queue& queue, const SceneState& scene,

@@ -16,20 +16,30 @@ public:
                                             const DrawList& list);
     /// Empty if they are the scene's own, or cannot be matched with them.
     Span<const Vec4> previous_poses(const SceneState& scene) const;
-    Mat4 previous_view_projection(const View& view) const { return view_projection_.value_or(view.view_projection); }
+    Mat4 previous_view_projection(const View& view) const {
+        return last_.view_projection.value_or(view.view_projection);
+    }
 
     /// Call it when a frame has been drawn, or skipped because nothing in view had moved.
     void remember(const SceneState& scene, const View& view, bool drawn);
     /// Whether the last frame may have been blurred, so that a still one must follow.
-    bool was_moving() const { return was_moving_; }
+    bool was_moving() const { return last_.was_moving; }
+    /// Undoes the last `remember`.
+    void rewind();
 
 private:
-    std::optional<Mat4> view_projection_;
-    uint64_t version_ = 0;
-    bool was_moving_ = false;
-    std::vector<Affine> world_;
-    std::vector<uint64_t> serials_;
-    std::vector<Vec4> poses_;
+    struct Snapshot {
+        std::optional<Mat4> view_projection;
+        uint64_t version = 0;
+        bool was_moving = false;
+        std::vector<Affine> world;
+        std::vector<uint64_t> serials;
+        std::vector<Vec4> poses;
+    };
+
+    Snapshot last_;
+    Snapshot before_;
+    bool can_rewind_ = false;
     Buffer instances_;
 };
 
@@ -38,6 +48,8 @@ class PoseTexture {
 public:
     /// Returns null if the scene has none.
     Result<TextureHandle> update(Device& device, Queue& queue, const SceneState& scene, Span<const Vec4> previous);
+    /// For when the textures have lost their contents.
+    void forget() { version_ = 0; }
 
 private:
     struct Slot {

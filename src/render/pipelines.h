@@ -16,6 +16,8 @@ public:
     /// `state.program` is filled in from `shaders`.
     Result<PipelineHandle> get(const ShaderChoice& shaders, PipelineDesc state);
 
+    size_t program_count() const { return variants_.size(); }
+
 private:
     struct Variant {
         Program program;

@@ -1,21 +1,42 @@
 #include "render/renderer.h"
 
+#include "render/passes/copy.h"
+
 namespace kachel {
 
-void Renderer::set_settings(const RenderSettings& settings) {
+void Renderer::configure(const RenderSettings& settings, const Panel& panel) {
+    if (settings == settings_ && panel == panel_) return;
     const auto shape = [](const RenderSettings& s) {
         return std::tie(s.samples, s.background, s.background_color, s.bloom, s.motion_blur);
     };
-    if (settings == settings_) return;
-    if (shape(settings) != shape(settings_)) graph_output_ = {};
-    if (!settings.motion_blur) history_ = {};
+    graph_is_stale_ |= shape(settings) != shape(settings_) || !(panel == panel_);
+    if (!settings.motion_blur || panel.quarter_turns != panel_.quarter_turns) history_ = {};
     settings_ = settings;
+    panel_ = panel;
     invalidate();
+}
+
+void Renderer::forget_gpu_contents() {
+    frame_.list.forget();
+    poses_.forget();
+    shadows_.forget();
+    invalidate();
+}
+
+void Renderer::abandon_frame() {
+    if (std::exchange(frame_is_recorded_, false)) rewind();
+    forget_gpu_contents();
 }
 
 bool Renderer::look(const SceneState& scene, const View& view) {
     Device& device = pool_.device();
     view_ = view;
+    frame_is_recorded_ = false;
+    if (const uint64_t version = pool_.residency_version();
+        std::exchange(residency_version_, version) != version || awaits_uploads_) {
+        shadows_.invalidate();
+        invalidate();
+    }
     lighting_.gather(scene, view, settings_.shadows, device.log());
     draws_shadows_ =
         shadows_.aim(scene, lighting_.shadow_casters(), view.scopes, settings_.shadow_map_size, device.capabilities());
@@ -28,8 +49,8 @@ bool Renderer::look(const SceneState& scene, const View& view) {
         scene.changes.any_since(drawn_->version, [&](const Bounds& box) { return view.frustum.touches(box); })) {
         return true;
     }
+    if (settings_.motion_blur && drawn_->version != scene.version) history_.remember(scene, view, false);
     drawn_->version = scene.version;
-    if (settings_.motion_blur) history_.remember(scene, view, false);
     return false;
 }
 
@@ -42,32 +63,58 @@ Vec4 Renderer::background() const {
     return Vec4(0);
 }
 
-Result<void> Renderer::build_graph(TextureHandle output) {
+/// Blending and the MSAA resolve must see linear light, and a window or a host's framebuffer takes no other attachment.
+bool Renderer::can_draw_directly(const Output::Images& output, Format format, const ResidentScene& resident) const {
+    const bool multisampled = std::min(settings_.samples, pool_.device().capabilities().max_samples) > 1;
+    if (settings_.motion_blur || (output.is_framebuffer && (multisampled || !output.depth))) return false;
+    return format == Format::SRGB8_A8 || !(multisampled || resident.has_blended());
+}
+
+Result<void> Renderer::update_graph(const Output::Images& output, const ResidentScene& resident) {
     Device& device = pool_.device();
-    const TextureDesc desc = device.describe(output);
-    const int samples = std::min(settings_.samples, device.capabilities().max_samples);
-    const ClearValue clear{background()};
-    graph_.reset();
-    if (std::exchange(size_, desc.size) != desc.size) history_ = {};  // Another aspect ratio is not motion.
-
-    Graph graph;
-    const TargetId presented = graph.import(
-        {output}, desc, {Contents::Undefined, Contents::Valid, settings_.motion_blur ? 1 : samples, clear});
-    const TargetId sharp =
-        settings_.motion_blur ? graph.create({"sharp picture", size_, Format::SRGB8_A8, samples, clear}) : presented;
-    std::optional<TargetId> shadow_map;
-    if (shadows_.texture()) shadow_map = graph.import({shadows_.texture()}, device.describe(shadows_.texture()));
-
-    if (settings_.motion_blur) motion_blur_.declare_velocity(graph, size_);
-    std::optional<TargetId> bloom;
-    if (settings_.bloom) {
-        KACHEL_ASSIGN(bloom, bloom_.declare(graph, pool_, size_, shadow_map));
+    graph_is_stale_ |= output.epoch != output_.epoch || output.size != output_.size;
+    if (!graph_is_stale_ && is_direct_ == can_draw_directly(output, output_format_, resident)) {
+        return graph_->rebind(device, output_target_, {output.color});
     }
-    main_.declare(graph, "main", sharp, shadow_map, bloom);
-    if (settings_.motion_blur) KACHEL_TRY(motion_blur_.declare_blur(graph, pool_, sharp, presented));
+    if (output.size != output_.size) history_ = {};  // Another aspect ratio is not motion.
+    const TextureDesc desc = device.describe(output.color);
+    graph_.reset();
+    graph_is_stale_ = true;
+    output_ = output;
+    output_format_ = desc.format;
+    stage_ = OutputStage::of(panel_, desc.format);
+    is_direct_ = can_draw_directly(output, desc.format, resident);
+    KACHEL_TRY(build_graph(output, desc));
+    graph_is_stale_ = false;
+    return {};
+}
 
+Result<void> Renderer::build_graph(const Output::Images& output, const TextureDesc& desc) {
+    Device& device = pool_.device();
+    const int samples = std::min(settings_.samples, device.capabilities().max_samples);
+    Graph graph;
+    output_target_ = graph.import(
+        {output.color}, desc,
+        {Contents::Undefined, Contents::Valid, is_direct_ ? samples : 1, {stage_.clear_color(background(), panel_)}});
+    ScenePass::Targets main{is_direct_
+                                ? output_target_
+                                : graph.create({"picture", output.size, Format::SRGB8_A8, samples, {background()}})};
+    if (is_direct_ && output.depth)
+        main.depth =
+            graph.import({output.depth}, device.describe(output.depth), {Contents::Undefined, Contents::Undefined});
+    if (shadows_.texture()) main.shadow_map = graph.import({shadows_.texture()}, device.describe(shadows_.texture()));
+
+    if (settings_.motion_blur) motion_blur_.declare_velocity(graph, output.size);
+    if (settings_.bloom) {
+        KACHEL_ASSIGN(main.bloom, bloom_.declare(graph, pool_, output.size, main.shadow_map));
+    }
+    main_.declare(graph, "main", main, is_direct_ ? stage_ : OutputStage());
+    if (settings_.motion_blur) {
+        KACHEL_TRY(motion_blur_.declare_blur(graph, pool_, stage_, main.color, output_target_));
+    } else if (!is_direct_) {
+        KACHEL_TRY(declare_copy(graph, pool_, frame_, stage_, main.color, output_target_));
+    }
     KACHEL_ASSIGN(graph_, CompiledGraph::compile(device, std::move(graph)));
-    graph_output_ = output;
     return {};
 }
 
@@ -77,7 +124,7 @@ Result<void> Renderer::bind_view(Queue& queue, const SceneState& scene) {
     uniforms.exposure = settings_.exposure;
     uniforms.bloom_strength = settings_.bloom_strength;
     uniforms.background = background();
-    uniforms.velocity_scale = MotionBlur::velocity_scale(size_, settings_.shutter);
+    uniforms.velocity_scale = MotionBlur::velocity_scale(output_.size, settings_.shutter);
 
     BindGroup& bindings = frame_.view_bindings = {};
     const Span<const Vec4> previous_poses = history_.previous_poses(scene);
@@ -91,20 +138,22 @@ Result<void> Renderer::bind_view(Queue& queue, const SceneState& scene) {
     frame_.shows_panorama = bool(bindings.textures[PanoramaSlot].texture);
     KACHEL_TRY(shadows_.bind(pool_, queue, uniforms, bindings));
     bindings.uniforms[ViewSlot] = queue.push_uniforms(uniforms);
+    bindings.uniforms[OutputStage::kUniformSlot] = stage_.push_uniforms(queue, panel_);
     return {};
 }
 
-Result<void> Renderer::record(Queue& queue, const SceneState& scene, ResidentScene& resident, TextureHandle output) {
+Result<void> Renderer::prepare(Queue& queue, const SceneState& scene, ResidentScene& resident,
+                               const Output::Images& output, UploadPolicy policy) {
     Device& device = pool_.device();
-    drawn_.reset();
+    invalidate();
     drew_shadows_ = false;
-    KACHEL_TRY(resident.update(pool_.assets(), scene, view_.scopes));
+    KACHEL_TRY(resident.update(pool_.assets(), scene, view_.scopes, policy));
+    awaits_uploads_ = resident.is_streaming();
     frame_.resident = &resident;
-    KACHEL_ASSIGN(const bool new_shadow_map, shadows_.allocate(device));
-    if (new_shadow_map) graph_output_ = {};
-    if (graph_output_ != output) KACHEL_TRY(build_graph(output));
+    graph_is_stale_ |= shadows_.needs_another_texture();
+    KACHEL_TRY(shadows_.allocate(device));
+    KACHEL_TRY(update_graph(output, resident));
 
-    // Every upload comes before the first pass, so that none splits one.
     KACHEL_TRY(bind_view(queue, scene));
     KACHEL_TRY(frame_.list.update(device, queue, scene, resident, view_));
     if (draws_shadows_) KACHEL_TRY(shadows_.prepare(pool_, queue, scene, frame_));
@@ -113,18 +162,30 @@ Result<void> Renderer::record(Queue& queue, const SceneState& scene, ResidentSce
         KACHEL_ASSIGN(frame_.previous_instances, history_.previous_instances(device, queue, scene, frame_.list));
         KACHEL_TRY(motion_blur_.prepare(pool_));
     }
-    KACHEL_TRY(main_.prepare(pool_));
-
-    if (draws_shadows_) shadows_.graph().run(queue);
-    drew_shadows_ = draws_shadows_;
-    graph_->run(queue);
-    return {};
+    return main_.prepare(pool_);
 }
 
-void Renderer::finish(const SceneState& scene) {
+Result<void> Renderer::prewarm(Queue& queue, const SceneState& scene, ResidentScene& resident,
+                               const Output::Images& output) {
+    if (pool_.upload_policy() != UploadPolicy::Manual) {
+        const auto in_scope = [&](const SceneState::Item& item) { return (item.scopes & view_.scopes).any(); };
+        KACHEL_TRY(resident.set_residency(pool_.assets(), scene, in_scope, true));
+    }
+    draws_shadows_ = !lighting_.shadow_casters().empty();
+    return prepare(queue, scene, resident, output, UploadPolicy::Manual);
+}
+
+void Renderer::draw(Queue& queue, const SceneState& scene) {
+    if (draws_shadows_) {
+        shadows_.graph().run(queue);
+        shadows_.mark_drawn(scene);
+    }
+    graph_->run(queue);
+    pool_.count_skipped(frame_.list.missing());
+    drew_shadows_ = draws_shadows_;
     drawn_ = {scene.version, view_};
-    if (draws_shadows_) shadows_.mark_drawn(scene);
     if (settings_.motion_blur) history_.remember(scene, view_, true);
+    frame_is_recorded_ = true;
 }
 
 std::vector<const CompiledGraph*> Renderer::graphs() const {

@@ -5,20 +5,99 @@
 namespace kachel {
 namespace {
 
+/// About what a frame can upload without being late.
+constexpr size_t kBytesUploadedInAFrame = 512 << 10;
+
 auto key_of(const ResidentScene::Batch& batch) {
     return std::tuple(batch.mesh, batch.material, batch.mirrored, batch.skinned);
 }
 
 }  // namespace
 
-Result<std::shared_ptr<const GpuMaterial>> ResidentScene::material_at(GpuAssets& assets, const SceneState& scene,
-                                                                      uint32_t index) {
-    MaterialSlot& slot = materials_[index];
-    const SceneState::VersionedMaterial& current = scene.materials[index];
-    if (auto known = slot.gpu.lock(); known && slot.version == current.version) return known;
-    KACHEL_ASSIGN(auto material, assets.material(current.material));
-    slot = {current.version, material, pack_constants(current.material)};
-    return material;
+Result<void> ResidentScene::update(GpuAssets& assets, const SceneState& scene, ScopeMask scopes, UploadPolicy policy) {
+    if (structure_version_ != scene.structure_version) uploaded_scopes_ = ScopeMask::none();
+    if (policy == UploadPolicy::Manual) scopes = ScopeMask::none();
+    if (structure_version_ == scene.structure_version && (uploaded_scopes_ & scopes) == scopes && !is_streaming_)
+        return {};
+
+    std::optional<size_t> budget;
+    if (policy == UploadPolicy::Streamed) budget = kBytesUploadedInAFrame;
+    if (is_streaming_) KACHEL_TRY(assets.collect_streamed());
+    KACHEL_TRY(apply(assets, scene, budget, [&](const SceneState::Item& item, bool is_resident) {
+        return is_resident || (item.visible && (item.scopes & scopes).any());
+    }));
+    if (!is_streaming_) uploaded_scopes_ = uploaded_scopes_ | scopes;
+    return {};
+}
+
+Result<void> ResidentScene::set_residency(GpuAssets& assets, const SceneState& scene, const Chosen& chosen,
+                                          bool resident) {
+    uploaded_scopes_ = ScopeMask::none();
+    return apply(assets, scene, {},
+                 [&](const SceneState::Item& item, bool is_resident) { return chosen(item) ? resident : is_resident; });
+}
+
+bool ResidentScene::holds(const SceneState& scene, size_t item) const {
+    return item < residents_.size() && residents_[item].mesh && residents_[item].serial == scene.items[item].serial;
+}
+
+template <class Wanted>
+Result<void> ResidentScene::apply(GpuAssets& assets, const SceneState& scene, std::optional<size_t> budget,
+                                  Wanted wanted) {
+    residents_.resize(scene.items.size());
+    batch_of_.resize(scene.items.size(), kNoBatch);
+    words_.resize(scene.items.size());
+    materials_.resize(scene.materials.size());
+
+    // What goes is held until the end: a new item may want the same mesh, and a batch must not meet a reused address.
+    std::vector<Resident> leaving;
+    bool batches_hold = true;
+    const bool was_streaming = std::exchange(is_streaming_, false);
+    Result<void> result;
+    for (size_t index = 0; index < scene.items.size(); ++index) {
+        const SceneState::Item& item = scene.items[index];
+        const bool is_resident = holds(scene, index);
+        const bool is_wanted = item.geometry && wanted(item, is_resident);
+        if (residents_[index].mesh && !(is_resident && is_wanted))
+            leaving.push_back(std::exchange(residents_[index], {}));
+        if (is_wanted && result) result = bring_in(assets, scene, index, budget, leaving);
+        batches_hold = batches_hold && is_in_its_batch(index, item);
+    }
+    if (!batches_hold) rebatch(scene);
+    if (was_streaming && !is_streaming_) assets.release_streamed();
+    structure_version_ = result ? scene.structure_version : 0;
+    return result;
+}
+
+/// While it streams, a new item is left out, and one with a new material keeps the old.
+Result<void> ResidentScene::bring_in(GpuAssets& assets, const SceneState& scene, size_t index,
+                                     std::optional<size_t>& budget, std::vector<Resident>& leaving) {
+    const SceneState::Item& item = scene.items[index];
+    const SceneState::VersionedMaterial& current = scene.materials[item.material];
+    Resident& resident = residents_[index];
+    MaterialSlot& slot = materials_[item.material];
+    words_[index].back() = item.pose;
+    std::shared_ptr<const GpuMaterial> material = slot.version == current.version ? slot.gpu.lock() : nullptr;
+    if (budget) {
+        const bool mesh_is_ready = resident.mesh || assets.fetch_within(*budget, item.geometry);
+        const bool material_is_ready = material || assets.fetch_within(*budget, current.material);
+        if (!mesh_is_ready || !material_is_ready) {
+            is_streaming_ = true;
+            return {};
+        }
+    }
+    if (!material) {
+        KACHEL_ASSIGN(material, assets.material(current.material));
+        slot = {current.version, material, pack_constants(current.material)};
+    }
+    if (!resident.mesh) {
+        KACHEL_ASSIGN(resident.mesh, assets.mesh(item.geometry));
+        resident.serial = item.serial;
+    }
+    if (resident.material && resident.material != material) leaving.push_back(resident);
+    resident.material = std::move(material);
+    std::copy(slot.words.begin(), slot.words.end() - 1, words_[index].begin());
+    return {};
 }
 
 bool ResidentScene::is_in_its_batch(size_t index, const SceneState::Item& item) const {
@@ -28,50 +107,10 @@ bool ResidentScene::is_in_its_batch(size_t index, const SceneState::Item& item) 
            key_of({resident.mesh.get(), resident.material.get(), item.mirrored, item.skinned});
 }
 
-Result<void> ResidentScene::update(GpuAssets& assets, const SceneState& scene, ScopeMask scopes) {
-    if (structure_version_ != scene.structure_version) uploaded_scopes_ = ScopeMask::none();
-    if (structure_version_ == scene.structure_version && (uploaded_scopes_ & scopes) == scopes) return {};
-    residents_.resize(scene.items.size());
-    batch_of_.resize(scene.items.size(), kNoBatch);
-    words_.resize(scene.items.size());
-    materials_.resize(scene.materials.size());
-
-    // What goes is held until the end: a new item may want the same mesh, and a batch must not meet a reused address.
-    std::vector<Resident> leaving;
-    bool batches_hold = true;
-    const auto update_item = [&](size_t index) -> Result<void> {
-        const SceneState::Item& item = scene.items[index];
-        Resident& resident = residents_[index];
-        if (resident.mesh && resident.serial != item.serial) leaving.push_back(std::exchange(resident, {}));
-        if (!resident.mesh && !(item.geometry && item.visible && (item.scopes & scopes).any())) return {};
-
-        KACHEL_ASSIGN(auto material, material_at(assets, scene, item.material));
-        if (!resident.mesh) {
-            KACHEL_ASSIGN(resident.mesh, assets.mesh(item.geometry));
-            resident.serial = item.serial;
-        }
-        if (resident.material && resident.material != material) leaving.push_back(resident);
-        resident.material = std::move(material);
-        words_[index] = materials_[item.material].words;
-        words_[index].back() = item.pose;
-        return {};
-    };
-    Result<void> result;
-    for (size_t index = 0; index < scene.items.size() && result; ++index) {
-        result = update_item(index);
-        batches_hold = batches_hold && is_in_its_batch(index, scene.items[index]);
-    }
-    if (!batches_hold) rebatch(scene);
-    if (result) {
-        structure_version_ = scene.structure_version;
-        uploaded_scopes_ = uploaded_scopes_ | scopes;
-    }
-    return result;
-}
-
 void ResidentScene::rebatch(const SceneState& scene) {
     std::map<decltype(key_of({})), uint32_t> known;
     batches_.clear();
+    has_blended_ = false;
     for (size_t index = 0; index < residents_.size(); ++index) {
         const Resident& resident = residents_[index];
         batch_of_[index] = kNoBatch;
@@ -81,6 +120,7 @@ void ResidentScene::rebatch(const SceneState& scene) {
         const auto [found, is_new] = known.try_emplace(key_of(batch), uint32_t(batches_.size()));
         if (is_new) batches_.push_back(batch);
         batch_of_[index] = found->second;
+        has_blended_ |= batch.material->traits.alpha_mode == AlphaMode::Blend;
     }
     ++batches_version_;
 }

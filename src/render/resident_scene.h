@@ -20,8 +20,17 @@ public:
         bool skinned = false;
     };
 
-    /// Follows the scene's last commit, and uploads the visible items in `scopes` that are still missing.
-    Result<void> update(GpuAssets& assets, const SceneState& scene, ScopeMask scopes);
+    using Chosen = std::function<bool(const SceneState::Item&)>;
+
+    /// Follows the scene's last commit, and treats the missing visible items in `scopes` as `policy` says.
+    Result<void> update(GpuAssets& assets, const SceneState& scene, ScopeMask scopes, UploadPolicy policy);
+    /// Follows the last commit, and uploads the chosen items or lets them go.
+    Result<void> set_residency(GpuAssets& assets, const SceneState& scene, const Chosen& chosen, bool resident);
+
+    bool holds(const SceneState& scene, size_t item) const;
+    /// Whether the last update is waiting for uploads.
+    bool is_streaming() const { return is_streaming_; }
+    bool has_blended() const { return has_blended_; }
 
     const std::vector<Batch>& batches() const { return batches_; }
     /// By item; `kNoBatch` for one that is not resident.
@@ -42,7 +51,11 @@ private:
         InstanceWords words{};
     };
 
-    Result<std::shared_ptr<const GpuMaterial>> material_at(GpuAssets& assets, const SceneState& scene, uint32_t index);
+    /// `wanted(item, is_resident)` decides each item. With a `budget`, what is larger than that streams.
+    template <class Wanted>
+    Result<void> apply(GpuAssets& assets, const SceneState& scene, std::optional<size_t> budget, Wanted wanted);
+    Result<void> bring_in(GpuAssets& assets, const SceneState& scene, size_t index, std::optional<size_t>& budget,
+                          std::vector<Resident>& leaving);
     bool is_in_its_batch(size_t index, const SceneState::Item& item) const;
     void rebatch(const SceneState& scene);
 
@@ -53,6 +66,8 @@ private:
     std::vector<InstanceWords> words_;
     uint64_t structure_version_ = 0;
     uint64_t batches_version_ = 1;
+    bool is_streaming_ = false;
+    bool has_blended_ = false;
     ScopeMask uploaded_scopes_ = ScopeMask::none();
 };
 

@@ -15,6 +15,15 @@ bool operator==(const RenderSettings& a, const RenderSettings& b) {
     return fields(a) == fields(b);
 }
 
+Result<void> validate(const Panel& panel) {
+    if (panel.quarter_turns < 0 || panel.quarter_turns > 3)
+        return invalid("quarter_turns is {}, not 0 to 3", panel.quarter_turns);
+    if (panel.dither_bits < 0 || panel.dither_bits > 8)
+        return invalid("dither_bits is {}, not 0 to 8", panel.dither_bits);
+    if (!std::isfinite(glm::dot(panel.color_matrix * Vec3(1), Vec3(1)))) return invalid("color_matrix is not finite");
+    return {};
+}
+
 Result<void> validate(const RenderSettings& settings) {
     constexpr int kSmallestShadowMap = 16;
     if (settings.samples != 1 && settings.samples != 4) return invalid("samples is {}, not 1 or 4", settings.samples);

@@ -31,6 +31,7 @@ VertexBufferLayout matrix_stream(int location) {
 
 void define_output(ShaderChoice& shaders, const PassTraits& pass) {
     const bool is_main = pass.pass == SurfacePass::Main;
+    if (is_main) pass.output.define(shaders);
     shaders.define("VELOCITY", pass.pass == SurfacePass::Velocity)
         .define("BLOOM_SOURCE", pass.pass == SurfacePass::BloomSource)
         .define("BLOOM", is_main && pass.bloom)
@@ -87,7 +88,8 @@ private:
             const bool is_read = slot == BaseColorSlot ? shades_ || masks_ : slot == EmissiveSlot ? shades_ : lit_;
             const int8_t channel = material_.channel_of_texture[slot];
             if (!is_read || channel == MaterialTraits::kNoTexture) continue;
-            shaders_.define_as(kTextureDefines[slot], channel);
+            shaders_.define_as(kTextureDefines[slot], channel)
+                .define("EXTERNAL_TEXTURES", slot == BaseColorSlot && material_.shows_frame);
             channels = std::max(channels, channel + 1);
         }
         int sets = 0;

@@ -5,7 +5,7 @@
 #include "kachel/render/settings.h"
 #include "render/gpu_material.h"
 #include "render/gpu_mesh.h"
-#include "render/shaders.h"
+#include "render/output_stage.h"
 
 namespace kachel {
 
@@ -21,9 +21,12 @@ struct PassTraits {
     bool sun_shadow = false;
     int light_capacity = 0;  ///< Of the lights besides the sun.
     int shadow_count = 0;
+    OutputStage output;
 
     auto fields() const {
-        return std::tie(pass, tone_map, bloom, environment, sun, sun_shadow, light_capacity, shadow_count);
+        return std::tuple_cat(
+            std::tie(pass, tone_map, bloom, environment, sun, sun_shadow, light_capacity, shadow_count),
+            output.fields());
     }
 };
 

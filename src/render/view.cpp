@@ -44,6 +44,20 @@ Result<void> validate(const Camera& camera) {
     return {};
 }
 
+Result<View> upright_view(const SceneState& scene, NodeId camera, float aspect) {
+    const auto placed = std::find_if(scene.cameras.begin(), scene.cameras.end(),
+                                     [&](const auto& other) { return !camera || other.node == camera; });
+    if (placed == scene.cameras.end()) {
+        if (camera) return invalid("the display's camera is not a camera of this scene");
+        const Transform framing = frame_bounds(scene.bounds, Camera().vertical_fov, aspect);
+        return View::of({}, Affine::of(framing.matrix()), aspect, scene.bounds, kMaxCameraDepthRatio);
+    }
+    KACHEL_TRY(validate(placed->camera));
+    View view = View::of(placed->camera, placed->world, aspect, scene.bounds, kMaxCameraDepthRatio);
+    view.scopes = placed->scopes;
+    return view;
+}
+
 }  // namespace
 
 Frustum Frustum::of(const Mat4& view_projection) {
@@ -81,18 +95,17 @@ View View::of(const Camera& camera, const Affine& placement, float aspect, const
     return view;
 }
 
-Result<View> view_for(const SceneState& scene, NodeId camera, Size size) {
-    const float aspect = float(size.width) / float(size.height);
-    const auto placed = std::find_if(scene.cameras.begin(), scene.cameras.end(),
-                                     [&](const auto& other) { return !camera || other.node == camera; });
-    if (placed == scene.cameras.end()) {
-        if (camera) return invalid("the display's camera is not a camera of this scene");
-        const Transform framing = frame_bounds(scene.bounds, Camera().vertical_fov, aspect);
-        return View::of({}, Affine::of(framing.matrix()), aspect, scene.bounds, kMaxCameraDepthRatio);
+Result<View> view_for(const SceneState& scene, NodeId camera, Size size, int quarter_turns) {
+    if (quarter_turns % 2 != 0) std::swap(size.width, size.height);
+    KACHEL_ASSIGN(View view, upright_view(scene, camera, float(size.width) / float(size.height)));
+    // Turning clip space costs nothing, and the frustum stays what it was.
+    for (int turn = 0; turn < quarter_turns; ++turn) {
+        for (int column = 0; column < 4; ++column) {
+            Vec4& clip = view.view_projection[column];
+            clip = {clip.y, -clip.x, clip.z, clip.w};
+        }
+        view.sky_axes = {view.sky_axes[1], -view.sky_axes[0], view.sky_axes[2]};
     }
-    KACHEL_TRY(validate(placed->camera));
-    View view = View::of(placed->camera, placed->world, aspect, scene.bounds, kMaxCameraDepthRatio);
-    view.scopes = placed->scopes;
     return view;
 }
 

@@ -33,6 +33,6 @@ struct View {
 };
 
 /// What a display with this camera sees; see `Display::set_camera`.
-Result<View> view_for(const SceneState& scene, NodeId camera, Size size);
+Result<View> view_for(const SceneState& scene, NodeId camera, Size size, int quarter_turns);
 
 }  // namespace kachel

@@ -17,10 +17,15 @@ public:
     Result<std::shared_ptr<const Value>> get(const Key& key, Make make) {
         if (auto known = find(key)) return known;
         KACHEL_ASSIGN(Value value, make());
-        auto shared = std::make_shared<const Value>(std::move(value));
+        return adopt(key, std::make_shared<const Value>(std::move(value)));
+    }
+
+    /// Returns the value that the cache already has, if there is one.
+    std::shared_ptr<const Value> adopt(const Key& key, std::shared_ptr<const Value> value) {
+        if (auto known = find(key)) return known;
         if (entries_.size() >= sweep_at_) sweep();
-        entries_[key] = shared;
-        return shared;
+        entries_[key] = value;
+        return value;
     }
 
     std::shared_ptr<const Value> find(const Key& key) const {

@@ -26,6 +26,7 @@ void Scene::Editor::commit() {
         return;
     }
     SceneState& scene = *state;
+    const std::lock_guard lock(scene.mutex);
     ++scene.version;
     changed_boxes = 0;
     commit_structure();
@@ -63,6 +64,9 @@ void Scene::Editor::commit() {
     }
     if (std::exchange(lighting_changed, false)) commit_lights();
     if (std::exchange(cameras_changed, false)) commit_cameras();
+    for (const std::weak_ptr<Wakeup>& listener : scene.listeners) {
+        if (const auto wakeup = listener.lock()) wakeup->signal();
+    }
 }
 
 void Scene::Editor::commit_structure() {

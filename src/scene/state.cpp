@@ -19,6 +19,14 @@ float best_of(const std::vector<float>& values, float worst, Better better) {
 
 }  // namespace
 
+void SceneState::add_listener(const std::shared_ptr<Wakeup>& listener) const {
+    const auto is_needless = [&](const std::weak_ptr<Wakeup>& other) {
+        return other.expired() || other.lock() == listener;
+    };
+    listeners.erase(std::remove_if(listeners.begin(), listeners.end(), is_needless), listeners.end());
+    listeners.push_back(listener);
+}
+
 void Boxes::resize(size_t count) {
     const size_t padded = (count + kLanes - 1) / kLanes * kLanes;
     for (auto& values : min) values.resize(padded, kInfinity);

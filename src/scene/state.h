@@ -4,8 +4,10 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <shared_mutex>
 #include <vector>
 
+#include "base/wakeup.h"
 #include "kachel/scene/scene.h"
 #include "scene/affine.h"
 
@@ -93,6 +95,13 @@ struct SceneState {
         Affine world;
         ScopeMask scopes;
     };
+
+    /// Signals `listener` after each commit, for as long as it exists. Call it on the editing thread.
+    void add_listener(const std::shared_ptr<Wakeup>& listener) const;
+
+    /// A commit holds it, and any thread but the editing one shares it while reading.
+    mutable std::shared_mutex mutex;
+    mutable std::vector<std::weak_ptr<Wakeup>> listeners;
 
     // Each is the version of the last commit that changed the thing.
     uint64_t version = 0;

@@ -4,7 +4,7 @@
 
 namespace kachel::test {
 
-HostContext::HostContext() : display_(*EglDisplay::open_headless(*EglLibrary::load({}))) {
+HostContext::HostContext() : display_(*EglDisplay::open(*EglLibrary::load({}), {})) {
     const EglLibrary& egl = display_->egl();
     const EGLint wanted[] = {EGL_RENDERABLE_TYPE,
                              EGL_OPENGL_ES3_BIT,

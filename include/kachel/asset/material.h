@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "kachel/asset/image.h"
+#include "kachel/base/dma_buffer.h"
 #include "kachel/base/math.h"
 #include "kachel/base/sampling.h"
 
@@ -39,6 +40,10 @@ struct Material {
     MaterialTexture normal_texture;
     MaterialTexture occlusion_texture;  ///< Red.
     MaterialTexture emissive_texture;   ///< sRGB.
+
+    /// A camera's or a decoder's picture, in place of the base colour texture's image. When its pixels change, set the
+    /// material again.
+    std::shared_ptr<const DmaBuffer> frame;
 
     static constexpr int kTextures = 5;
     /// The five above, in that order.

@@ -15,6 +15,8 @@ enum class Optimization {
     StateCache,
     PersistentMapping,
     VertexBindings,
+    ProgramCache,
+    SharedUploads,
     PassCulling,
     PassMerging,
     Aliasing,

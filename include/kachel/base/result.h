@@ -14,7 +14,9 @@ enum class ErrorCode {
     Io,            ///< A file could not be read or written.
     Unsupported,   ///< Valid, but this driver or this build cannot do it.
     NoDriver,      ///< No usable graphics driver was found.
-    Driver,        ///< The driver failed: out of memory, or a lost context.
+    Driver,        ///< The driver failed, as when it is out of memory.
+    ContextLost,   ///< The GPU was reset. The next call rebuilds everything.
+    SurfaceLost,   ///< The window's surface is gone. Resources are not.
 };
 
 struct Error {
@@ -74,19 +76,20 @@ private:
 }  // namespace kachel
 
 /// Returns the error of a failed `Result` from the enclosing function.
-#define KACHEL_TRY(...)                                                                      \
-    do {                                                                                     \
-        if (auto&& kachel_tried = (__VA_ARGS__); !kachel_tried) return kachel_tried.error(); \
-    } while (false)
+#define KACHEL_TRY(...) KACHEL_DETAIL_TRY(KACHEL_DETAIL_NAME(__COUNTER__), __VA_ARGS__)
 
 /// `KACHEL_ASSIGN(auto x, f())` gives `x` the value, or returns the error from the enclosing function.
-#define KACHEL_ASSIGN(target, ...) KACHEL_DETAIL_ASSIGN(KACHEL_DETAIL_NAME(__LINE__), target, __VA_ARGS__)
+#define KACHEL_ASSIGN(target, ...) KACHEL_DETAIL_ASSIGN(KACHEL_DETAIL_NAME(__COUNTER__), target, __VA_ARGS__)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations
+#define KACHEL_DETAIL_TRY(result, ...)                                     \
+    do {                                                                   \
+        if (auto&& result = (__VA_ARGS__); !result) return result.error(); \
+    } while (false)
 #define KACHEL_DETAIL_ASSIGN(result, target, ...) \
     auto result = (__VA_ARGS__);                  \
     if (!result) return result.error();           \
     target = *std::move(result)
 // NOLINTEND(bugprone-macro-parentheses)
-#define KACHEL_DETAIL_NAME(line) KACHEL_DETAIL_PASTE(kachel_result_, line)
+#define KACHEL_DETAIL_NAME(number) KACHEL_DETAIL_PASTE(kachel_result_, number)
 #define KACHEL_DETAIL_PASTE(a, b) a##b

@@ -28,6 +28,8 @@ struct Capabilities {
 
     bool tile_msaa = false;  ///< Transient multisampled attachments resolve without touching memory.
     bool timer_queries = false;
+    bool dma_buffers = false;
+    bool implicit_sync = false;  ///< The kernel holds a page flip back until the GPU has finished the buffer.
     Optimizations optimizations;
 
     struct Feature {

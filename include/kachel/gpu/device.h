@@ -1,43 +1,65 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <string>
 
+#include "kachel/base/dma_buffer.h"
 #include "kachel/base/log.h"
 #include "kachel/gpu/capabilities.h"
 #include "kachel/gpu/pipeline.h"
 #include "kachel/gpu/queue.h"
-#include "kachel/gpu/source.h"
+#include "kachel/gpu/surface.h"
+#include "kachel/gpu/uploader.h"
 
 namespace kachel {
 
 struct DeviceOptions {
+    Connection connection;        ///< What its windows are on. Headless by default.
     Optimizations optimizations;  ///< `KACHEL_DISABLE` takes more away.
     bool debug = false;           ///< Sends the driver's messages to `log`. `KACHEL_DEBUG=1` does too.
     Log log = log_to_stderr;
     std::string egl_library;  ///< Empty: what `KACHEL_EGL_LIBRARY` names, else the system's.
+    /// Where linked programs are kept. Empty: `KACHEL_CACHE_DIR`, else the user's cache folder, else nowhere.
+    std::string cache_folder;
+    /// Called after a lost context has been rebuilt, on whichever thread did it, with the device locked.
+    std::function<void()> on_recovered;
 };
 
-/// A GPU's resources. Create them at any time outside a pass.
-class Device : public std::enable_shared_from_this<Device> {
+/// A GPU's resources, shared by all its queues. Any thread may call it; a frame keeps the others out until it ends.
+///
+/// When the context is lost, the next call makes a new one and every resource again, from its source. What was drawn
+/// or written to a resource is gone, which `generation` tells.
+class Device : public ResourceMaker, public std::enable_shared_from_this<Device> {
 public:
-    /// A device with its own context, and no window or display.
+    /// A device with its own context.
     static Result<std::shared_ptr<Device>> create(DeviceOptions options = {});
     /// A device inside the application's OpenGL ES 3 context, which must be current now and at every later call.
     /// docs/device.md lists the state that it leaves behind.
     static Result<std::shared_ptr<Device>> adopt_current_context(DeviceOptions options = {});
 
-    virtual ~Device() = default;
-
     virtual const Capabilities& capabilities() const = 0;
     virtual const Log& log() const = 0;
-    virtual Queue& queue() = 0;
+    virtual Connection connection() const = 0;
 
-    virtual Result<Buffer> create_buffer(const BufferDesc& desc, Source source = {}) = 0;
-    /// `source` has the levels in order, each with all its layers and no padding. If it has only the first level,
-    /// the others are generated.
-    virtual Result<Texture> create_texture(const TextureDesc& desc, Source source = {}) = 0;
+    virtual Queue& queue() = 0;
+    /// Another queue, for another thread.
+    virtual Result<std::unique_ptr<Queue>> create_queue() = 0;
+    virtual Result<std::unique_ptr<Surface>> create_surface(const NativeWindow& window) = 0;
+    virtual std::unique_ptr<Uploader> create_uploader() = 0;
+
+    /// Keeps other threads out, as a frame does. Calls nest.
+    virtual void lock() = 0;
+    virtual void unlock() = 0;
+    /// Counts the contexts that have been lost, from the moment that each is noticed.
+    virtual uint64_t generation() const = 0;
+    /// Says that the context is gone where the driver cannot: a host has replaced the one that the device adopted.
+    virtual void mark_lost() = 0;
+
+    /// With `TextureUsage::Sampled` the texture is `External`, in any format that the driver converts. With
+    /// `Attachment` it is drawn to as RGBA8.
+    virtual Result<Texture> import_texture(std::shared_ptr<const DmaBuffer> buffer, TextureUsage usage) = 0;
     virtual Result<Sampler> create_sampler(const SamplerDesc& desc) = 0;
     /// A compile error names the file and the line.
     virtual Result<Program> create_program(const ProgramDesc& desc) = 0;

@@ -30,7 +30,7 @@ struct ClearValue {
 struct AttachmentOps {
     LoadOp load = LoadOp::Clear;
     StoreOp store = StoreOp::Store;
-    ClearValue clear;
+    ClearValue clear{};
 };
 
 struct PassOps {
@@ -92,10 +92,13 @@ public:
 
     /// Waits only if the GPU is more than two frames behind.
     virtual Result<void> begin_frame() = 0;
-    /// Submits the frame.
+    /// Submits the frame. After `ErrorCode::ContextLost`, draw it again.
     virtual Result<void> end_frame() = 0;
+    /// A surface's queue stays with the thread that last used it. Call this there before another takes over.
+    virtual void leave_thread() = 0;
 
-    // Transfers and fences would split a pass, so they go outside one.
+    // Transfers and fences would split a pass, so they go outside one. Another queue sees what these write only after
+    // it has waited for a fence, and a lost context undoes it.
     virtual void write_buffer(BufferHandle buffer, size_t offset, Bytes bytes) = 0;
     /// Gives a buffer new storage, so that nothing waits for earlier draws. Fill it, then call `unmap`.
     /// Null on failure, which needs no `unmap`.

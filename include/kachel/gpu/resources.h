@@ -20,7 +20,13 @@ struct BufferDesc {
     std::string label;
 };
 
-enum class TextureType : uint8_t { Flat, Array, Cube, Volume };
+enum class TextureType : uint8_t {
+    Flat,
+    Array,
+    Cube,
+    Volume,
+    External,  ///< From `Device::import_texture`: an `EXTERNAL_SAMPLER` reads it as RGB, still gamma-encoded.
+};
 
 enum class TextureUsage : uint8_t {
     Sampled,
@@ -40,6 +46,8 @@ struct TextureDesc {
     int levels = 1;
     int samples = 1;
     std::string label;
+    /// A host's framebuffer is, and so must be the samples that resolve into it. Such an image cannot be sampled.
+    bool bottom_up = false;
 
     int level_count() const;
     Size size_at(int level) const;
@@ -53,6 +61,10 @@ struct TextureImage {
     TextureHandle texture;
     int level = 0;
     int layer = 0;
+
+    friend bool operator==(const TextureImage& a, const TextureImage& b) {
+        return a.texture == b.texture && a.level == b.level && a.layer == b.layer;
+    }
 };
 
 enum class Compare : uint8_t { Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always };

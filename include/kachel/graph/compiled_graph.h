@@ -14,6 +14,9 @@ class CompiledGraph {
 public:
     static Result<CompiledGraph> compile(Device& device, Graph graph);
 
+    /// Gives an import another texture with the same description, such as a swap chain's next. Those that come round
+    /// again cost nothing; all must outlive this object.
+    Result<void> rebind(Device& device, TargetId target, TextureImage image);
     /// Records the passes. Call it inside a frame.
     void run(Queue& queue);
 
@@ -28,7 +31,8 @@ private:
         Pipeline reset;
     };
     struct Pass {
-        Target target;
+        std::vector<std::pair<TargetDesc, Target>> targets;  ///< One for each set of imports that it has had.
+        TargetHandle target;
         PassOps ops;
         std::vector<Step> steps;
     };
@@ -36,6 +40,7 @@ private:
     CompiledGraph(Graph graph, Plan plan) : graph_(std::move(graph)), plan_(std::move(plan)) {}
 
     TextureImage single_image(TargetId target) const;
+    Result<void> bind_images(Device& device, Pass& pass, const Plan::HardwarePass& planned);
     Result<void> add_pass(Device& device, const Plan::HardwarePass& planned);
     Result<Pipeline> make_reset(Device& device, const Plan::Step& step, const PassOps& ops);
 
@@ -45,6 +50,7 @@ private:
     Program reset_program_;
     std::vector<Pass> passes_;
     std::vector<PassUse> traffic_;
+    bool is_bound_ = true;  ///< False after a `rebind` that failed part of the way.
 };
 
 /// A report with no frames yet, and the notes that figures from this device need.

@@ -80,12 +80,15 @@ public:
         std::optional<TextureImage> imported;
         Contents at_entry = Contents::Undefined;
         Contents at_exit = Contents::Undefined;
+        bool bottom_up = false;
     };
 
     /// A target that lives only while the graph runs.
     TargetId create(GraphTargetDesc desc);
     /// A texture that outlives the graph: an output, or something kept between frames.
     TargetId import(TextureImage image, const TextureDesc& desc, const ImportDesc& contents = {});
+    /// Gives an import another texture with the same description.
+    void rebind(TargetId target, TextureImage image);
     Pass& add_pass(std::string name);
 
     const std::vector<Target>& targets() const { return targets_; }

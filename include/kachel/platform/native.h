@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "kachel/base/rect.h"
 
@@ -16,6 +17,7 @@ struct Connection {
     System system = System::Headless;
     void* handle = nullptr;  ///< A `Display*`, `wl_display*` or `gbm_device*`; otherwise null.
     AngleBackend angle_backend = AngleBackend::Default;
+    std::shared_ptr<const void> owner{};  ///< If set, it keeps `handle` valid for as long as a device needs it.
 
     friend bool operator==(const Connection& a, const Connection& b) {
         return a.system == b.system && a.handle == b.handle;
@@ -39,7 +41,7 @@ struct NativeWindow {
 
     Connection connection;
     uintptr_t handle = 0;
-    Size size;
+    Size size{};
     bool vsync = true;
 };
 

@@ -1,28 +1,54 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
-#include "kachel/gpu/device.h"
-#include "kachel/render/display.h"
+#include "kachel/render/resource_pool.h"
 
 namespace kachel {
 
-class Pool;
-
-/// Draws scenes. Its displays share one copy of each mesh, texture and shader, and may outlive it.
+/// Draws scenes on displays, and puts each display in a resource pool. Displays and pools may outlive it.
 class Engine {
 public:
+    /// Makes the first pool. If the displays will be windows or KMS outputs, give their connection in `options`.
     static Result<Engine> create(DeviceOptions options = {});
+    /// The first pool lives in the application's OpenGL ES 3 context, which must be current at every call.
+    static Result<Engine> adopt_current_context(DeviceOptions options = {});
 
-    /// A display with no window, whose pictures are read back.
+    /// A headless display, in the first pool.
     Result<Display> create_display(Size size, const RenderSettings& settings = {});
+    // These two join the first pool on their connection, or get a new one.
+    Result<Display> create_display(const NativeWindow& window, const RenderSettings& settings = {});
+    Result<Display> create_display(const std::shared_ptr<Kms>& kms, const std::string& connector,
+                                   const RenderSettings& settings = {}, std::optional<KmsMode> mode = {});
 
-    Device& device();
+    /// A pool that shares nothing with the others.
+    Result<ResourcePool> create_pool(const Connection& connection = {});
+    const std::vector<ResourcePool>& pools() const { return pools_; }
+    /// The first pool's.
+    Device& device() { return pools_[0].device(); }
+
+    /// Commits the scene, and uploads the meshes of `node` and all below it (null: the whole scene). A node goes to a
+    /// pool if its scopes, `mask` and the scopes of a camera of that pool's displays have one in common. Without
+    /// `multi_context`, only the active pool is considered.
+    Result<void> upload_all(Scene& scene, NodeId node = {}, ScopeMask mask = ScopeMask::all(),
+                            bool multi_context = true);
+    /// Lets go by the same rule. What another resident node uses stays.
+    Result<void> unload_all(Scene& scene, NodeId node = {}, ScopeMask mask = ScopeMask::all(),
+                            bool multi_context = true);
+    /// At first, the first pool is active.
+    void activate(const ResourcePool& pool);
 
 private:
-    explicit Engine(std::shared_ptr<Pool> pool) : pool_(std::move(pool)) {}
+    static Result<Engine> around(Result<std::shared_ptr<Device>> device, DeviceOptions options);
 
-    std::shared_ptr<Pool> pool_;
+    Engine() = default;
+    Result<ResourcePool> pool_on(const Connection& connection);
+    Result<void> set_residency(Scene& scene, NodeId node, ScopeMask mask, bool multi_context, bool resident);
+
+    DeviceOptions options_;
+    std::vector<ResourcePool> pools_;
+    size_t active_ = 0;
 };
 
 }  // namespace kachel

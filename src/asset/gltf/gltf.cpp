@@ -72,6 +72,10 @@ Result<Model> load_gltf(const std::string& path, const GltfOptions& options) try
     return at(path, gltf::exhausted(cause));
 }
 
+std::future<Result<Model>> load_gltf_async(std::string path, GltfOptions options) {
+    return std::async(std::launch::async, load_gltf, std::move(path), std::move(options));
+}
+
 Result<Model> parse_gltf(Bytes file, const std::string& folder, const GltfOptions& options) try {
     return gltf::parse(file, folder, options);
 } catch (const std::exception& cause) {

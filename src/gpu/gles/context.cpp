@@ -21,81 +21,113 @@ void GL_APIENTRY forward_message(GLenum /*source*/, GLenum type, GLuint /*id*/, 
 
 }  // namespace
 
-Result<std::unique_ptr<Context>> Context::create(const DeviceOptions& options) {
-    KACHEL_ASSIGN(const auto egl, EglLibrary::load(options.egl_library));
-    KACHEL_ASSIGN(const auto display, EglDisplay::open_headless(egl));
-    auto context = std::make_unique<Context>(egl, options);
-    KACHEL_ASSIGN(context->owned_, EglContext::create(display, options.debug));
-    context->handle_ = context->owned_->handle();
-    KACHEL_TRY(context->start(options));
-    context->driver_.capabilities.platform = display->platform();
-    return context;
-}
+Context::Context(const Setup& setup, Records& records, EglWindow* window)
+    : setup_(setup),
+      gl_(setup.gl),
+      window_(window),
+      state_(setup.gl, setup.options.optimizations.has(Optimization::StateCache)),
+      framebuffers_(*this, records) {}
 
-Result<std::unique_ptr<Context>> Context::adopt_current(const DeviceOptions& options) {
-    KACHEL_ASSIGN(const auto egl, EglLibrary::load(options.egl_library));
-    auto context = std::make_unique<Context>(egl, options);
-    context->handle_ = egl->GetCurrentContext();
-    if (context->handle_ == EGL_NO_CONTEXT)
-        return fail(ErrorCode::NoDriver, "no EGL context is current on this thread");
-    KACHEL_TRY(context->start(options));
-    context->driver_.capabilities.platform = "the application's context";
-    return context;
-}
-
-Context::Context(std::shared_ptr<const EglLibrary> egl, const DeviceOptions& options)
-    : egl_(std::move(egl)), log_(options.log), state_(gl_, options.optimizations.has(Optimization::StateCache)) {}
-
+/// Our own context takes its objects with it. The host's lives on.
 Context::~Context() {
-    if (vertex_array_ == 0 || !enter()) return;
-    if (reports_messages_) gl_.DebugMessageCallbackKHR(nullptr, nullptr);
+    if (!is_host() || vertex_array_ == 0 || !bind()) return;
+    framebuffers_.release_all();
+    catch_up();
+    if (reports_messages()) gl_.DebugMessageCallbackKHR(nullptr, nullptr);
     gl_.DeleteVertexArrays(1, &vertex_array_);
-    leave();
+    unbind();
 }
 
-Result<void> Context::start(const DeviceOptions& options) {
-    KACHEL_TRY(gl_.load(*egl_));
-    return inside([&]() -> Result<void> {
-        KACHEL_ASSIGN(driver_, Driver::inspect(gl_, options.optimizations));
-        reports_messages_ = options.debug && driver_.debug_output;
-        if (reports_messages_) {
-            gl_.Enable(GL_DEBUG_OUTPUT);
-            gl_.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-            gl_.DebugMessageCallbackKHR(forward_message, &log_);
-        }
-        gl_.GenVertexArrays(1, &vertex_array_);
-        establish_baseline();
-        return gl_.check("starting");
-    });
+void Context::abandon() {
+    if (displaced_.context == handle_) displaced_ = {};
+    owned_.reset();
+    handle_ = EGL_NO_CONTEXT;
+    vertex_array_ = 0;
+    state_.forget_all();
+    framebuffers_.abandon();
+    released_queries_.clear();
 }
 
-Result<void> Context::enter() {
-    if (depth_ == 0) {
-        displaced_ = {};
-        if (egl_->GetCurrentContext() != handle_) {
-            if (!owned_) return fail(ErrorCode::Driver, "the context that this device adopted is not current");
-            displaced_ = EglBinding::current(*egl_);
-            KACHEL_TRY(owned_->make_current());
-        }
-        if (!owned_) {
-            gl_.GetError();  // An error that the host left is not ours to report.
-            host_.read_framebuffer = gl_.integer(GL_READ_FRAMEBUFFER_BINDING);
-            host_.draw_framebuffer = gl_.integer(GL_DRAW_FRAMEBUFFER_BINDING);
-            gl_.GetIntegerv(GL_VIEWPORT, host_.viewport);
-            if (vertex_array_ != 0) establish_baseline();
-        }
+Result<void> Context::create(EGLContext share, uint64_t generation) {
+    abandon();
+    generation_ = generation;
+    if (is_host()) {
+        handle_ = setup_.egl->GetCurrentContext();
+        if (handle_ == EGL_NO_CONTEXT) return fail(ErrorCode::NoDriver, "no EGL context is current on this thread");
+        return {};
     }
-    ++depth_;
+    KACHEL_ASSIGN(
+        owned_, EglContext::create(setup_.display, window_ ? window_->config() : nullptr, share, setup_.options.debug));
+    handle_ = owned_->handle();
     return {};
 }
 
-void Context::leave() {
+Result<void> Context::closing_lost_surface(Result<void> result) {
+    if (!result && result.error().code == ErrorCode::SurfaceLost && window_) window_->close();
+    return result;
+}
+
+Result<void> Context::make_current() {
+    if (is_host()) return fail(ErrorCode::Driver, "the context that this device adopted is not current");
+    if (window_ && window_->surface() == EGL_NO_SURFACE)
+        return fail(ErrorCode::SurfaceLost, "the window has no surface");
+    if (depth_ == 0) displaced_ = EglBinding::current(*setup_.egl);
+    return closing_lost_surface(owned_->make_current(window_ ? window_->surface() : EGL_NO_SURFACE));
+}
+
+Result<void> Context::bind() {
+    if (handle_ == EGL_NO_CONTEXT) return fail(ErrorCode::ContextLost, "the context has been lost");
+    if (depth_ == 0) displaced_ = {};
+    if (!is_current()) KACHEL_TRY(make_current());
+    if (depth_++ == 0 && is_host()) take_from_host();
+    return {};
+}
+
+void Context::unbind() {
     if (--depth_ > 0) return;
-    if (!owned_ && vertex_array_ != 0) hand_back_to_host();
-    // With nothing to put back, the context stays current: switching costs a flush.
-    if (displaced_.context == EGL_NO_CONTEXT) return;
-    if (const Result<void> restored = displaced_.restore(*egl_); !restored)
-        log_(LogLevel::Error, restored.error().message);
+    if (is_host()) return hand_back_to_host();
+    const bool has_displaced = displaced_.context != EGL_NO_CONTEXT;
+    if (!owned_ || (window_ && !has_displaced)) return;
+    if (driver().quirks.has(UnbindBeforeSwitching)) state_.bind_framebuffers(0, 0);
+    // What was displaced may have been lost or destroyed since; its owner will find out.
+    if (!has_displaced || !displaced_.restore(*setup_.egl)) leave_thread();
+}
+
+void Context::leave_thread() {
+    if (!owned_) return;
+    if (const Result<void> released = owned_->release(); !released)
+        setup_.options.log(LogLevel::Debug, released.error().message);
+}
+
+void Context::catch_up() {
+    if (vertex_array_ == 0) {
+        if (reports_messages()) {
+            gl_.Enable(GL_DEBUG_OUTPUT);
+            gl_.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+            gl_.DebugMessageCallbackKHR(forward_message, &setup_.options.log);
+        }
+        gl_.GenVertexArrays(1, &vertex_array_);
+        establish_baseline();
+    }
+    framebuffers_.collect();
+    if (!released_queries_.empty()) gl_.DeleteQueries(GLsizei(released_queries_.size()), released_queries_.data());
+    released_queries_.clear();
+}
+
+bool Context::was_reset() const {
+    return driver().reports_resets && gl_.GetGraphicsResetStatusEXT() != GL_NO_ERROR;
+}
+
+Result<void> Context::swap() {
+    return closing_lost_surface(window_->swap());
+}
+
+void Context::take_from_host() {
+    gl_.GetError();  // An error that the host left is not ours to report.
+    host_.read_framebuffer = gl_.integer(GL_READ_FRAMEBUFFER_BINDING);
+    host_.draw_framebuffer = gl_.integer(GL_DRAW_FRAMEBUFFER_BINDING);
+    gl_.GetIntegerv(GL_VIEWPORT, host_.viewport);
+    if (vertex_array_ != 0) establish_baseline();
 }
 
 /// The state that the back end relies on and never changes.
@@ -118,6 +150,7 @@ void Context::establish_baseline() {
 }
 
 void Context::hand_back_to_host() {
+    if (vertex_array_ == 0) return;
     using Switch = StateCache::Switch;
     for (const Switch off : {Switch::Blend, Switch::CullFace, Switch::DepthTest, Switch::PolygonOffset,
                              Switch::ScissorTest, Switch::StencilTest}) {
@@ -141,7 +174,7 @@ void Context::hand_back_to_host() {
 }
 
 void Context::label(GLenum kind, GLuint name, const std::string& text) const {
-    if (driver_.debug_output && !text.empty())
+    if (driver().debug_output && !text.empty())
         gl_.ObjectLabelKHR(kind, name, GLsizei(std::min(text.size(), kMaxLabel)), text.data());
 }
 

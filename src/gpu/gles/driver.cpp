@@ -27,12 +27,13 @@ std::bitset<kFormatCount> renderable_formats(bool floats, bool half_floats) {
 
 }  // namespace
 
-Result<Driver> Driver::inspect(const Gl& gl, Optimizations optimizations) {
+Result<Driver> Driver::inspect(const Gl& gl, const EglDisplay* display, Optimizations optimizations) {
     Driver driver;
     Capabilities& caps = driver.capabilities;
     caps.vendor = string_of(gl, GL_VENDOR);
     caps.renderer = string_of(gl, GL_RENDERER);
     caps.version = string_of(gl, GL_VERSION);
+    KACHEL_TRY(gl.check("starting"));
     int major = 0;
     int minor = 0;
     if (std::sscanf(caps.version.c_str(), "OpenGL ES %1d.%1d", &major, &minor) != 2 || major < 3) {
@@ -78,6 +79,18 @@ Result<Driver> Driver::inspect(const Gl& gl, Optimizations optimizations) {
                !driver.quirks.has(NoTimerQueries) && has("GL_EXT_disjoint_timer_query") && gl.GetQueryObjectui64vEXT);
     driver.debug_output = choose("KHR_debug", has("GL_KHR_debug") && gl.DebugMessageCallbackKHR && gl.ObjectLabelKHR &&
                                                   gl.PushDebugGroupKHR && gl.PopDebugGroupKHR);
+    driver.reports_resets = choose("EXT_robustness", has("GL_EXT_robustness") && gl.GetGraphicsResetStatusEXT);
+    driver.program_binaries = choose("program binaries", optimizations.has(Optimization::ProgramCache) &&
+                                                             !driver.quirks.has(NoProgramCache) &&
+                                                             gl.integer(GL_NUM_PROGRAM_BINARY_FORMATS) > 0);
+    driver.shared_uploads = choose("uploads on a shared context", optimizations.has(Optimization::SharedUploads) &&
+                                                                      !driver.quirks.has(NoSharedUploads) && display);
+    caps.dma_buffers =
+        choose("dma-buf import", display && display->has("EGL_EXT_image_dma_buf_import") &&
+                                     has("GL_OES_EGL_image_external_essl3") && gl.EGLImageTargetTexture2DOES);
+    caps.implicit_sync = id.maker == DriverId::Maker::Mesa && id.is_tile_gpu;
+    caps.platform = display ? display->platform() : "the application's context";
+    KACHEL_TRY(gl.check("starting"));
     return driver;
 }
 

@@ -3,12 +3,14 @@
 #include "gpu/gles/gl.h"
 #include "gpu/gles/quirks.h"
 #include "kachel/gpu/capabilities.h"
+#include "platform/egl_display.h"
 
 namespace kachel::gles {
 
 /// What the current context's driver offers, and the paths chosen from it, once.
 struct Driver {
-    static Result<Driver> inspect(const Gl& gl, Optimizations optimizations);
+    /// `display` is null in a host's context.
+    static Result<Driver> inspect(const Gl& gl, const EglDisplay* display, Optimizations optimizations);
 
     Capabilities capabilities;
     Quirks quirks;
@@ -17,6 +19,9 @@ struct Driver {
     bool persistent_mapping = false;
     bool vertex_bindings = false;
     bool debug_output = false;
+    bool reports_resets = false;
+    bool program_binaries = false;
+    bool shared_uploads = false;
 };
 
 }  // namespace kachel::gles

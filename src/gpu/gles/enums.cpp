@@ -45,7 +45,8 @@ GLenum to_gl(BufferUsage usage) {
 }
 
 GLenum to_gl(TextureType type) {
-    static constexpr GLenum kTargets[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D};
+    static constexpr GLenum kTargets[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D,
+                                          GL_TEXTURE_EXTERNAL_OES};
     return kTargets[int(type)];
 }
 

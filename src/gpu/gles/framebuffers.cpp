@@ -1,6 +1,7 @@
 #include "gpu/gles/framebuffers.h"
 
 #include "base/fail.h"
+#include "gpu/gles/context.h"
 #include "gpu/gles/enums.h"
 
 namespace kachel::gles {
@@ -9,7 +10,8 @@ Result<TargetRecord> plan_target(const TargetDesc& desc, const Records& records,
     TargetRecord target{desc};
     const bool first_only = driver.capabilities.tile_msaa && !driver.tile_msaa_on_any_attachment;
     int attachments = 0;
-    int from_host = 0;
+    bool resolves_to_texture = false;
+
     for (int slot = 0; slot <= kMaxColorAttachments; ++slot) {
         const bool is_depth = slot == kMaxColorAttachments;
         const TextureImage image = is_depth ? desc.depth : desc.colors[slot];
@@ -23,18 +25,19 @@ Result<TargetRecord> plan_target(const TargetDesc& desc, const Records& records,
             (texture.host_framebuffer && slot > 0 && !is_depth)) {
             return invalid("target '{}': a host's framebuffer takes no attachments but its own", desc.label);
         }
-        from_host += texture.host_framebuffer.has_value();
+        target.bottom_up |= texture.desc.bottom_up;
 
         if (is_depth || !desc.resolves[slot].texture) continue;
         const TextureRecord& resolve = records.textures[desc.resolves[slot].texture];
-        from_host += resolve.host_framebuffer.has_value();
+        (resolve.desc.bottom_up ? target.bottom_up : resolves_to_texture) = true;
         const bool is_plain = resolve.desc.type == TextureType::Flat && desc.resolves[slot].level == 0;
         target.suits_tile_msaa &= is_plain && !resolve.host_framebuffer && (slot == 0 || !first_only);
     }
     target.on_tile = target.suits_tile_msaa && driver.capabilities.tile_msaa;
-    target.bottom_up = from_host > 0;
-    if (target.bottom_up && desc.colors[1].texture) {
-        return invalid("target '{}': a host's framebuffer must be the only colour", desc.label);
+
+    if (target.bottom_up && resolves_to_texture) {
+        return invalid("target '{}': samples that lie a host's way up cannot also be resolved to a texture",
+                       desc.label);
     }
     return target;
 }
@@ -48,6 +51,13 @@ Result<Framebuffers::Names> Framebuffers::of(TargetHandle target) {
         entry.complete = true;
     }
     return entry.names;
+}
+
+Result<void> Framebuffers::check(TargetHandle target) {
+    const std::optional<GLuint> bound = context_.state().draw_framebuffer();
+    const Result<Names> names = of(target);
+    if (bound) context_.state().bind_framebuffers(*bound, *bound);
+    return names ? Result<void>() : names.error();
 }
 
 Result<void> Framebuffers::build(const TargetRecord& target, Entry& entry) {
@@ -159,11 +169,21 @@ void Framebuffers::release_all() {
 }
 
 void Framebuffers::release(Entry& entry) {
-    for (const GLuint name : entry.owned) {
+    released_.insert(released_.end(), entry.owned.begin(), entry.owned.end());
+    entry = {};
+}
+
+void Framebuffers::collect() {
+    for (const GLuint name : released_) {
         context_.state().forget_framebuffer(name);
         context_.gl().DeleteFramebuffers(1, &name);
     }
-    entry = {};
+    released_.clear();
+}
+
+void Framebuffers::abandon() {
+    release_all();
+    released_.clear();
 }
 
 }  // namespace kachel::gles

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "gpu/gles/context.h"
+#include "gpu/gles/driver.h"
 #include "gpu/gles/records.h"
 
 namespace kachel::gles {
@@ -22,12 +22,18 @@ public:
     Framebuffers(Context& context, Records& records) : context_(context), records_(records) {}
 
     Result<Names> of(TargetHandle target);
+    /// Whether the driver takes the target. It leaves the bound framebuffer as it was, so a pass may be open.
+    Result<void> check(TargetHandle target);
     /// Binds one image for reading.
     void bind_for_reading(TextureImage image);
     void finish_reading(TextureImage image);
 
+    /// These two make no GL call, since another context may be current. `collect` then deletes the names.
     void release(TargetHandle target);
     void release_all();
+    void collect();
+    /// For when the context is gone, and its names with it.
+    void abandon();
 
 private:
     struct Entry {
@@ -46,6 +52,7 @@ private:
     Records& records_;
     std::vector<Entry> entries_;  ///< By the target's slot.
     Entry reader_;
+    std::vector<GLuint> released_;
 };
 
 }  // namespace kachel::gles

@@ -39,7 +39,16 @@ Result<void> Gl::load(const EglLibrary& egl) {
 Result<void> Gl::check(const char* while_doing) const {
     const GLenum error = GetError();
     if (error == GL_NO_ERROR) return {};
-    return fail(ErrorCode::Driver, "the driver reported {} while {}", error_name(error), while_doing);
+    return fail(error == GL_CONTEXT_LOST ? ErrorCode::ContextLost : ErrorCode::Driver,
+                "the driver reported {} while {}", error_name(error), while_doing);
+}
+
+GLsync Gl::submit() const {
+    // On freedreno, a flush that follows a fence submits nothing.
+    Flush();
+    GLsync fence = FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    Flush();
+    return fence;
 }
 
 GLint Gl::integer(GLenum name) const {

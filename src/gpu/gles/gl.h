@@ -23,6 +23,7 @@
     X(InvalidateFramebuffer) X(LinkProgram) X(MapBufferRange) X(PixelStorei) X(PolygonOffset) X(ReadBuffer) \
     X(ReadPixels) X(RenderbufferStorageMultisample) X(SamplerParameteri) X(Scissor) X(ShaderSource) X(StencilFunc) \
     X(StencilMask) X(StencilOp) X(TexStorage2D) X(TexStorage3D) X(TexSubImage2D) X(TexSubImage3D) X(Uniform1i) \
+    X(GetProgramBinary) X(ProgramBinary) X(ProgramParameteri) X(WaitSync) \
     X(UniformBlockBinding) X(UnmapBuffer) X(UseProgram) X(VertexAttribDivisor) X(VertexAttribIPointer) \
     X(VertexAttribPointer) X(Viewport)
 
@@ -35,6 +36,8 @@
     X(BufferStorageEXT, PFNGLBUFFERSTORAGEEXTPROC) \
     X(FramebufferTexture2DMultisampleEXT, PFNGLFRAMEBUFFERTEXTURE2DMULTISAMPLEEXTPROC) \
     X(RenderbufferStorageMultisampleEXT, PFNGLRENDERBUFFERSTORAGEMULTISAMPLEEXTPROC) \
+    X(EGLImageTargetTexture2DOES, PFNGLEGLIMAGETARGETTEXTURE2DOESPROC) \
+    X(GetGraphicsResetStatusEXT, PFNGLGETGRAPHICSRESETSTATUSEXTPROC) \
     X(GetQueryObjectui64vEXT, PFNGLGETQUERYOBJECTUI64VEXTPROC) \
     X(DebugMessageCallbackKHR, PFNGLDEBUGMESSAGECALLBACKKHRPROC) \
     X(ObjectLabelKHR, PFNGLOBJECTLABELKHRPROC) \
@@ -48,12 +51,14 @@ struct EglLibrary;
 
 namespace kachel::gles {
 
-/// One context's entry points. `Features` says which of the optional ones may be called.
+/// One driver's entry points. `Driver` says which of the optional ones may be called.
 struct Gl {
     Result<void> load(const EglLibrary& egl);
     /// The first error since the last check, if there was one.
     Result<void> check(const char* while_doing) const;
     GLint integer(GLenum name) const;
+    /// Submits all work so far, and returns a fence behind it that any context can wait for.
+    GLsync submit() const;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define KACHEL_DECLARE(name) decltype(&gl##name) name = nullptr;
@@ -64,6 +69,9 @@ struct Gl {
 #undef KACHEL_DECLARE
     // NOLINTEND(bugprone-macro-parentheses)
 };
+
+/// A wait this long means that the GPU has hung.
+inline constexpr GLuint64 kHungGpuNanoseconds = 300'000'000'000;
 
 /// GL takes offsets into buffers as pointers.
 inline const void* as_pointer(size_t offset) {

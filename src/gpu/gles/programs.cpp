@@ -39,6 +39,37 @@ Result<void> check_compiled(const Gl& gl, GLuint name, const ShaderText& shader,
                    shader.locate(info_log(gl.GetShaderiv, gl.GetShaderInfoLog, name)));
 }
 
+Result<void> compile_and_link(const Gl& gl, const ProgramRecord& program, const ShaderText& vertex,
+                              const ShaderText& fragment) {
+    const ProgramDesc& desc = program.desc;
+    const GLuint vertex_name = attach_shader(gl, program.name, GL_VERTEX_SHADER, vertex);
+    const GLuint fragment_name = attach_shader(gl, program.name, GL_FRAGMENT_SHADER, fragment);
+    gl.LinkProgram(program.name);
+    if (parameter(gl.GetProgramiv, program.name, GL_LINK_STATUS) != GL_FALSE) return {};
+    KACHEL_TRY(gl.check("linking a program"));
+    KACHEL_TRY(check_compiled(gl, vertex_name, vertex, desc.vertex));
+    KACHEL_TRY(check_compiled(gl, fragment_name, fragment, desc.fragment));
+    return invalid("{} and {} do not link:\n{}", desc.vertex.name, desc.fragment.name,
+                   info_log(gl.GetProgramiv, gl.GetProgramInfoLog, program.name));
+}
+
+/// A driver may refuse a sound binary, with or without an error.
+bool load_binary(const Gl& gl, GLuint program, const std::optional<ProgramBinary>& binary) {
+    if (!binary) return false;
+    gl.ProgramBinary(program, binary->format, binary->bytes.data(), GLsizei(binary->bytes.size()));
+    return gl.check("loading a program binary") && parameter(gl.GetProgramiv, program, GL_LINK_STATUS) != GL_FALSE;
+}
+
+ProgramBinary binary_of(const Gl& gl, GLuint program) {
+    ProgramBinary binary;
+    binary.bytes.resize(parameter(gl.GetProgramiv, program, GL_PROGRAM_BINARY_LENGTH));
+    GLsizei length = 0;
+    if (!binary.bytes.empty())
+        gl.GetProgramBinary(program, GLsizei(binary.bytes.size()), &length, &binary.format, binary.bytes.data());
+    binary.bytes.resize(length);
+    return binary;
+}
+
 void assign_binding(const Gl& gl, ProgramRecord& program, const ShaderText::Binding& binding) {
     auto& inputs = binding.is_texture ? program.textures : program.blocks;
     if (std::any_of(inputs.begin(), inputs.end(), [&](const auto& input) { return input.name == binding.name; }))
@@ -78,17 +109,17 @@ Result<void> realize(Context& context, ProgramRecord& program) {
     KACHEL_ASSIGN(const auto fragment, ShaderText::assemble(desc, ShaderStage::Fragment, ShaderDialect::Gles));
 
     program.name = gl.CreateProgram();
-    const GLuint vertex_name = attach_shader(gl, program.name, GL_VERTEX_SHADER, vertex);
-    const GLuint fragment_name = attach_shader(gl, program.name, GL_FRAGMENT_SHADER, fragment);
-    gl.LinkProgram(program.name);
-    if (parameter(gl.GetProgramiv, program.name, GL_LINK_STATUS) == GL_FALSE) {
-        KACHEL_TRY(gl.check("linking a program"));
-        KACHEL_TRY(check_compiled(gl, vertex_name, vertex, desc.vertex));
-        KACHEL_TRY(check_compiled(gl, fragment_name, fragment, desc.fragment));
-        return invalid("{} and {} do not link:\n{}", desc.vertex.name, desc.fragment.name,
-                       info_log(gl.GetProgramiv, gl.GetProgramInfoLog, program.name));
+    const ProgramCache* cache = context.program_cache();
+    const std::string sources = cache ? vertex.text() + fragment.text() : "";
+    if (!cache || !load_binary(gl, program.name, cache->load(sources))) {
+        if (cache) gl.ProgramParameteri(program.name, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
+        KACHEL_TRY(compile_and_link(gl, program, vertex, fragment));
+        if (cache) cache->store(sources, binary_of(gl, program.name));
     }
 
+    // A binary has none of these, so they are set either way.
+    program.blocks.clear();
+    program.textures.clear();
     context.label(GL_PROGRAM, program.name, desc.fragment.name);
     context.state().use_program(program.name);
     for (const ShaderText* shader : {&vertex, &fragment}) {

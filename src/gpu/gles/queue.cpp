@@ -6,21 +6,34 @@
 
 namespace kachel::gles {
 
-GlesQueue::GlesQueue(Device& device, Context& context, Records& records)
+GlesQueue::GlesQueue(Device& device, ShareGroup& group) : GlesQueue(device, group, std::unique_ptr<Context>()) {}
+GlesQueue::GlesQueue(Device& device, ShareGroup& group, EglWindow* window)
+    : GlesQueue(device, group, group.add_context(window)) {}
+
+GlesQueue::GlesQueue(Device& device, ShareGroup& group, std::unique_ptr<Context> own)
     : device_(device),
-      context_(context),
-      records_(records),
-      gl_(context.gl()),
-      state_(context.state()),
-      framebuffers_(context, records),
-      ring_(context, records) {}
+      keeps_device_(own ? device.shared_from_this() : nullptr),
+      group_(group),
+      own_context_(std::move(own)),
+      context_(own_context_ ? *own_context_ : group.main()),
+      records_(group.records()),
+      gl_(context_.gl()),
+      state_(context_.state()),
+      framebuffers_(context_.framebuffers()),
+      ring_(context_, records_) {}
 
 GlesQueue::~GlesQueue() {
-    if (phase_ != Phase::Idle) context_.leave();
-    if (!context_.enter()) return;
-    framebuffers_.release_all();
-    ring_.release_all();
-    context_.leave();
+    if (phase_ != Phase::Idle) group_.leave();
+    const std::lock_guard lock(group_);
+    if (generation_ != group_.generation()) ring_.abandon_fences();
+    group_.discard([&](Context* current) { ring_.release_all(current); });
+    if (own_context_) group_.remove_context(std::move(own_context_));
+}
+
+void GlesQueue::follow_recovery() {
+    if (std::exchange(generation_, group_.generation()) == group_.generation()) return;
+    ring_.abandon_fences();
+    ring_.release_all(&context_);
 }
 
 void GlesQueue::expect(Phase phase) const {
@@ -35,26 +48,51 @@ bool GlesQueue::refuse(Error error) {
 }
 
 Result<void> GlesQueue::begin_frame() {
+    // The main context belongs to whoever holds the lock. Any other can wait for the GPU without holding up the rest.
+    std::unique_lock lock(group_, std::defer_lock);
+    if (!own_context_) lock.lock();
     expect(Phase::Idle);
-    KACHEL_TRY(context_.enter());
-    Result<void> ready = ring_.begin_frame();
-    if (ready) {
-        phase_ = Phase::Frame;
-    } else {
-        context_.leave();
+    KACHEL_TRY(group_.with_retry([&]() -> Result<void> {
+        if (generation_ != group_.generation() || group_.is_lost() || context_.is_host()) return group_.enter(context_);
+        KACHEL_TRY(context_.bind());
+        Result<void> ready = ring_.wait();
+        if (ready) ready = group_.enter(context_);
+        context_.unbind();
+        return ready;
+    }));
+    follow_recovery();
+    if (Result<void> ready = group_.checked(ring_.wait()); !ready) {
+        group_.leave();
+        return ready;
     }
-    return ready;
+    ring_.begin_frame();
+    phase_ = Phase::Frame;
+    return {};
 }
 
 Result<void> GlesQueue::end_frame() {
     expect(Phase::Frame);
-    ring_.end_frame();
-    gl_.Flush();
     Result<void> result = gl_.check("drawing a frame");
-    if (error_) result = *std::exchange(error_, std::nullopt);
+    if (error_) {
+        if (result || result.error().code != ErrorCode::ContextLost) result = *error_;
+        error_.reset();
+    }
+    if (context_.was_reset() || group_.is_lost()) result = ShareGroup::loss();
     phase_ = Phase::Idle;
-    context_.leave();
-    return result;
+
+    if (!std::exchange(presents_, false) || !result) {
+        ring_.end_frame();
+        result = group_.checked(std::move(result));
+        group_.leave();
+        return result;
+    }
+    // A swap may wait for the screen, so it happens outside the lock. A flush before it would split the last pass.
+    context_.hold();
+    group_.leave();
+    result = context_.swap();
+    if (result) ring_.end_frame();
+    context_.unbind();
+    return group_.note_loss(std::move(result), generation_);
 }
 
 void GlesQueue::write_buffer(BufferHandle buffer, size_t offset, Bytes bytes) {
@@ -126,6 +164,7 @@ void GlesQueue::copy_to_buffer(TextureImage image, BufferHandle buffer) {
         return;
     }
     destination.image_size = size;
+    destination.image_was_lost = false;
     destination.image_is_bottom_up = texture.host_framebuffer.has_value();
     framebuffers_.bind_for_reading(image);
     state_.bind_buffer(BufferUsage::Readback, destination.name);
@@ -135,7 +174,7 @@ void GlesQueue::copy_to_buffer(TextureImage image, BufferHandle buffer) {
 
 Fence GlesQueue::insert_fence() {
     expect(Phase::Frame);
-    return {device_.shared_from_this(), records_.fences.add({gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)})};
+    return {device_.shared_from_this(), records_.fences.add({gl_.submit()})};
 }
 
 BufferRange GlesQueue::push_uniform_bytes(Bytes bytes) {
@@ -149,7 +188,9 @@ BufferRange GlesQueue::push_uniform_bytes(Bytes bytes) {
 void GlesQueue::begin_query(QueryHandle query) {
     KACHEL_ASSERT(phase_ != Phase::Idle, "a query begins inside a frame");
     QueryRecord& record = records_.queries[query];
+    KACHEL_ASSERT(record.name == 0 || record.context == &context_, "a query belongs to the queue that first used it");
     if (record.name == 0) gl_.GenQueries(1, &record.name);
+    record.context = &context_;
     record.ended = false;
     gl_.BeginQuery(to_gl(record.type), record.name);
 }
@@ -162,8 +203,9 @@ void GlesQueue::end_query(QueryHandle query) {
 }
 
 std::optional<uint64_t> GlesQueue::query_result(QueryHandle query) {
+    const std::lock_guard lock(group_);
     const QueryRecord& record = records_.queries[query];
-    if (!record.ended || !context_.enter()) return {};
+    if (!record.ended || group_.is_lost() || !group_.enter(context_)) return {};
     std::optional<uint64_t> result;
     GLuint word = 0;
     gl_.GetQueryObjectuiv(record.name, GL_QUERY_RESULT_AVAILABLE, &word);
@@ -175,7 +217,7 @@ std::optional<uint64_t> GlesQueue::query_result(QueryHandle query) {
         gl_.GetQueryObjectuiv(record.name, GL_QUERY_RESULT, &word);
         result = word;
     }
-    context_.leave();
+    group_.leave();
     return result;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/gles/framebuffers.h"
+#include "gpu/gles/share_group.h"
 #include "gpu/gles/uniform_ring.h"
 
 namespace kachel::gles {
@@ -9,13 +9,17 @@ namespace kachel::gles {
 /// draws in queue_draw.cpp.
 class GlesQueue final : public Queue {
 public:
-    GlesQueue(Device& device, Context& context, Records& records);
+    /// In the group's main context.
+    GlesQueue(Device& device, ShareGroup& group);
+    /// In a context of its own, which draws to `window` if there is one. It keeps the device alive.
+    GlesQueue(Device& device, ShareGroup& group, EglWindow* window);
     GlesQueue(const GlesQueue&) = delete;
     GlesQueue& operator=(const GlesQueue&) = delete;
     ~GlesQueue() override;
 
     Result<void> begin_frame() override;
     Result<void> end_frame() override;
+    void leave_thread() override { context_.leave_thread(); }
 
     void write_buffer(BufferHandle buffer, size_t offset, Bytes bytes) override;
     void* map_replacing(BufferHandle buffer, size_t size) override;
@@ -42,8 +46,8 @@ public:
     void end_query(QueryHandle query) override;
     std::optional<uint64_t> query_result(QueryHandle query) override;
 
-    Framebuffers& framebuffers() { return framebuffers_; }
-    bool in_pass() const { return phase_ == Phase::Pass; }
+    /// Makes `end_frame` swap the window's buffers.
+    void present() { presents_ = true; }
 
 private:
     enum class Phase { Idle, Frame, Pass };
@@ -72,6 +76,9 @@ private:
         IndexType index_type = IndexType::Uint16;
     };
 
+    GlesQueue(Device& device, ShareGroup& group, std::unique_ptr<Context> own);
+
+    void follow_recovery();
     void expect(Phase phase) const;
     /// Keeps the frame's first error. Returns false, so that a check can end with it.
     bool refuse(Error error);
@@ -91,14 +98,19 @@ private:
     bool bind_vertices(const PipelineDesc& pipeline, const Draw& draw, bool indexed);
 
     Device& device_;
+    std::shared_ptr<Device> keeps_device_;
+    ShareGroup& group_;
+    std::unique_ptr<Context> own_context_;
     Context& context_;
     Records& records_;
     const Gl& gl_;
     StateCache& state_;
-    Framebuffers framebuffers_;
+    Framebuffers& framebuffers_;
     UniformRing ring_;
 
+    uint64_t generation_ = 0;
     Phase phase_ = Phase::Idle;
+    bool presents_ = false;
     std::optional<Error> error_;
     OpenPass pass_;
     PassStep step_;

@@ -91,6 +91,7 @@ void GlesQueue::clear_attachments(const TargetRecord& target) {
 
 void GlesQueue::begin_pass(TargetHandle target, const PassOps& ops) {
     expect(Phase::Frame);
+    KACHEL_ASSERT(context_.is_current(), "another context has been made current inside this frame");
     const TargetRecord& record = records_.targets[target];
     const Rect whole = Rect::covering(record.size);
     pass_ = {target, ops, {}, record.size, ops.area.value_or(whole).intersection(whole), record.bottom_up};

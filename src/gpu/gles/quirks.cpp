@@ -23,6 +23,10 @@ struct Quirk {
     const char* symptom;
 };
 
+constexpr const char* kUnreliableSharing = "uploads from a second thread arrive out of order, or crash";
+constexpr const char* kBoundSwitch = "switching contexts with a framebuffer bound misbehaves";
+constexpr const char* kBadBinaries = "program binaries load wrongly, or crash";
+
 // The defects are those that Filament, Chromium, ANGLE, Skia and Flutter record; none was reproduced on a device.
 constexpr Quirk kQuirks[] = {
     {Maker::Qualcomm, {}, {490, 570}, InvalidateAtStartToo, "an invalidate at the end of a pass applies to all of it"},
@@ -33,6 +37,14 @@ constexpr Quirk kQuirks[] = {
     {Maker::Imagination, {}, {}, FewInstances, "draws with many instances crash"},
     {Maker::Vivante, {}, {}, NeverInvalidate, "an invalidate rejects valid attachments"},
     {Maker::Vivante, {}, {}, NoTileMsaa, "reading back after on-tile multisampling fails"},
+    {Maker::Arm, {}, {}, NoSharedUploads, kUnreliableSharing},
+    {Maker::Qualcomm, {}, {}, NoSharedUploads, kUnreliableSharing},
+    {Maker::Imagination, {}, {}, NoSharedUploads, kUnreliableSharing},
+    {Maker::Vivante, {}, {}, NoSharedUploads, kUnreliableSharing},
+    {Maker::Imagination, {}, {}, UnbindBeforeSwitching, kBoundSwitch},
+    {Maker::Vivante, {}, {}, UnbindBeforeSwitching, kBoundSwitch},
+    {Maker::Qualcomm, {300, 599}, {}, NoProgramCache, kBadBinaries},
+    {Maker::Imagination, {}, {}, NoProgramCache, kBadBinaries},
     {Maker::Angle, {}, {}, KeepWindowStencil, "invalidating a window's stencil loses its colour"},
 };
 

@@ -26,6 +26,9 @@ enum Workaround : unsigned {
     NoTileMsaa = 1U << 3,
     NoTimerQueries = 1U << 4,
     FewInstances = 1U << 5,
+    NoSharedUploads = 1U << 6,
+    UnbindBeforeSwitching = 1U << 7,
+    NoProgramCache = 1U << 8,
 };
 
 struct Quirks {

@@ -5,11 +5,14 @@
 
 #include "base/registry.h"
 #include "gpu/gles/gl.h"
+#include "kachel/base/dma_buffer.h"
 #include "kachel/gpu/pipeline.h"
 #include "kachel/gpu/source.h"
 
 /// What stands behind each handle: how the resource was made, and its GL name.
 namespace kachel::gles {
+
+class Context;
 
 struct BufferRecord {
     BufferDesc desc;
@@ -18,6 +21,7 @@ struct BufferRecord {
     /// Read-back only: the last image copied in.
     Size image_size;
     bool image_is_bottom_up = false;
+    bool image_was_lost = false;
 };
 
 struct TextureRecord {
@@ -28,6 +32,7 @@ struct TextureRecord {
     GLuint renderbuffer = 0;
     GLuint tile_renderbuffer = 0;
     std::optional<GLuint> host_framebuffer;
+    std::shared_ptr<const DmaBuffer> dma_buffer;
 };
 
 struct SamplerRecord {
@@ -70,10 +75,11 @@ struct QueryRecord {
     QueryType type = QueryType::AnySamplesPassed;
     GLuint name = 0;
     bool ended = false;
+    Context* context = nullptr;  ///< GL does not share queries.
 };
 
 struct FenceRecord {
-    GLsync sync = nullptr;
+    GLsync sync = nullptr;  ///< Null after a loss: there is nothing left to wait for.
 };
 
 struct Records {

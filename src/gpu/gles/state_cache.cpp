@@ -101,6 +101,10 @@ void StateCache::bind_framebuffers(GLuint read, GLuint draw) {
     if (draw_changes) gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, draw);
 }
 
+std::optional<GLuint> StateCache::draw_framebuffer() const {
+    return state_.framebuffers[1] ? std::get<0>(*state_.framebuffers[1]) : std::optional<GLuint>();
+}
+
 void StateCache::bind_buffer(BufferUsage usage, GLuint name) {
     if (changes(state_.buffers[size_t(usage)], name)) gl_.BindBuffer(to_gl(usage), name);
 }

@@ -45,6 +45,7 @@ public:
 
     void use_program(GLuint name);
     void bind_framebuffers(GLuint read, GLuint draw);
+    std::optional<GLuint> draw_framebuffer() const;
     void bind_buffer(BufferUsage usage, GLuint name);
     void bind_uniform_range(int binding, GLuint name, size_t offset, size_t size);
     void bind_texture(int unit, GLenum target, GLuint name);

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "gpu/gles/enums.h"
+#include "platform/egl_image.h"
 
 namespace kachel::gles {
 namespace {
@@ -10,66 +11,105 @@ bool has_layers(TextureType type) {
     return type == TextureType::Array || type == TextureType::Volume;
 }
 
-Result<void> upload_source(Context& context, const TextureRecord& texture) {
-    const TextureDesc& desc = texture.desc;
-    const Blob blob = texture.source.fetch();
-    size_t all_levels = 0;
-    for (int level = 0; level < desc.level_count(); ++level) all_levels += desc.bytes_at(level);
-    if (blob.bytes.size() != all_levels && blob.bytes.size() != desc.bytes_at(0)) {
-        return invalid("texture '{}': its source has {} bytes; the first level has {}, and all levels {}", desc.label,
-                       blob.bytes.size(), desc.bytes_at(0), all_levels);
-    }
-    const unsigned char* pixels = blob.bytes.data();
-    for (int level = 0; pixels != blob.bytes.end(); ++level) {
-        for (int layer = 0; layer < desc.layers_at(level); ++layer) {
-            upload(context, texture, level, layer, Rect::covering(desc.size_at(level)), pixels);
-            pixels += desc.bytes_at(level) / desc.layers_at(level);
-        }
-    }
-    if (blob.bytes.size() != all_levels) context.gl().GenerateMipmap(to_gl(desc.type));
-    return {};
+bool is_renderbuffer(const TextureDesc& desc) {
+    return desc.samples > 1 || desc.usage == TextureUsage::Transient;
+}
+
+size_t bytes_of_all_levels(const TextureDesc& desc) {
+    size_t bytes = 0;
+    for (int level = 0; level < desc.level_count(); ++level) bytes += desc.bytes_at(level);
+    return bytes;
 }
 
 }  // namespace
 
-Result<void> realize(Context& context, BufferRecord& buffer) {
-    const Gl& gl = context.gl();
+Result<void> check_contents(BufferRecord& buffer, Bytes contents) {
     BufferDesc& desc = buffer.desc;
-    const Blob blob = buffer.source.fetch();
-    if (desc.size == 0) desc.size = blob.bytes.size();
-    if (buffer.source && blob.bytes.size() != desc.size) {
-        return invalid("buffer '{}' has {} bytes, but its source has {}", desc.label, desc.size, blob.bytes.size());
-    }
+    if (desc.size == 0) desc.size = contents.size();
+    if (!buffer.source || contents.size() == desc.size) return {};
+    return invalid("buffer '{}' has {} bytes, but its source has {}", desc.label, desc.size, contents.size());
+}
+
+Result<void> check_contents(const TextureRecord& texture, Bytes contents) {
+    const TextureDesc& desc = texture.desc;
+    if (!texture.source) return {};
+    if (is_renderbuffer(desc))
+        return invalid("texture '{}' is multisampled or transient, so it takes no source", desc.label);
+    if (contents.size() == bytes_of_all_levels(desc) || contents.size() == desc.bytes_at(0)) return {};
+    return invalid("texture '{}': its source has {} bytes; the first level has {}, and all levels {}", desc.label,
+                   contents.size(), desc.bytes_at(0), bytes_of_all_levels(desc));
+}
+
+Result<void> allocate(Context& context, BufferRecord& buffer, const void* contents) {
+    const Gl& gl = context.gl();
+    const BufferDesc& desc = buffer.desc;
     gl.GenBuffers(1, &buffer.name);
     context.state().bind_buffer(desc.usage, buffer.name);
     const GLenum hint = desc.usage == BufferUsage::Readback ? GL_STREAM_READ
                         : buffer.source                     ? GL_STATIC_DRAW
                                                             : GL_DYNAMIC_DRAW;
-    gl.BufferData(to_gl(desc.usage), GLsizeiptr(desc.size), blob.bytes.data(), hint);
+    gl.BufferData(to_gl(desc.usage), GLsizeiptr(desc.size), contents, hint);
     context.label(GL_BUFFER, buffer.name, desc.label);
     return gl.check("making a buffer");
 }
 
-Result<void> realize(Context& context, TextureRecord& texture) {
+Result<void> allocate(Context& context, TextureRecord& texture) {
     const Gl& gl = context.gl();
     const TextureDesc& desc = texture.desc;
-    if (desc.samples > 1 || desc.usage == TextureUsage::Transient) {
-        if (texture.source)
-            return invalid("texture '{}' is multisampled or transient, so it takes no source", desc.label);
-        return {};
-    }
+    if (is_renderbuffer(desc) || texture.host_framebuffer) return {};
     const GLenum target = to_gl(desc.type);
     const GLenum format = to_gl(desc.format).internal;
     gl.GenTextures(1, &texture.name);
     context.state().edit_texture(target, texture.name);
-    if (has_layers(desc.type)) {
+    if (texture.dma_buffer) {
+        // The texture keeps the memory once it has the image.
+        KACHEL_ASSIGN(const std::shared_ptr<void> image, import_dma_buffer(*context.display(), *texture.dma_buffer));
+        gl.EGLImageTargetTexture2DOES(target, image.get());
+    } else if (has_layers(desc.type)) {
         gl.TexStorage3D(target, desc.level_count(), format, desc.size.width, desc.size.height, desc.layers);
     } else {
         gl.TexStorage2D(target, desc.level_count(), format, desc.size.width, desc.size.height);
     }
     context.label(GL_TEXTURE, texture.name, desc.label);
-    if (texture.source) KACHEL_TRY(upload_source(context, texture));
     return gl.check("making a texture");
+}
+
+size_t fill(Context& context, const BufferRecord& buffer, Bytes contents, size_t offset, size_t budget) {
+    const size_t size = std::min(budget, contents.size() - offset);
+    context.state().bind_buffer(buffer.desc.usage, buffer.name);
+    context.gl().BufferSubData(to_gl(buffer.desc.usage), GLintptr(offset), GLsizeiptr(size), contents.data() + offset);
+    return offset + size;
+}
+
+size_t fill(Context& context, const TextureRecord& texture, Bytes contents, size_t offset, size_t budget) {
+    const TextureDesc& desc = texture.desc;
+    int level = 0;
+    size_t within_level = offset;
+    while (within_level >= desc.bytes_at(level)) within_level -= desc.bytes_at(level++);
+    const Size size = desc.size_at(level);
+    const size_t row_bytes = size_t(size.width) * bytes_per_pixel(desc.format);
+    const int layer = int(within_level / row_bytes / size.height);
+    const int row = int(within_level / row_bytes % size.height);
+    const int rows = int(std::clamp<size_t>(budget / row_bytes, 1, size.height - row));
+    upload(context, texture, level, layer, {0, row, size.width, rows}, contents.data() + offset);
+
+    offset += rows * row_bytes;
+    if (offset == contents.size() && offset < bytes_of_all_levels(desc)) context.gl().GenerateMipmap(to_gl(desc.type));
+    return offset;
+}
+
+Result<void> realize(Context& context, BufferRecord& buffer) {
+    const Blob blob = buffer.source.fetch();
+    KACHEL_TRY(check_contents(buffer, blob.bytes));
+    return allocate(context, buffer, blob.bytes.data());
+}
+
+Result<void> realize(Context& context, TextureRecord& texture) {
+    const Blob blob = texture.source.fetch();
+    KACHEL_TRY(check_contents(texture, blob.bytes));
+    KACHEL_TRY(allocate(context, texture));
+    for (size_t offset = 0; offset < blob.bytes.size();) offset = fill(context, texture, blob.bytes, offset, SIZE_MAX);
+    return context.gl().check("filling a texture");
 }
 
 Result<void> realize(Context& context, SamplerRecord& sampler) {
@@ -106,6 +146,27 @@ void release(Context& context, const TextureRecord& texture) {
 void release(Context& context, const SamplerRecord& sampler) {
     context.state().forget_sampler(sampler.name);
     context.gl().DeleteSamplers(1, &sampler.name);
+}
+
+Result<void> download(Context& context, const BufferRecord& buffer, Span<unsigned char> pixels) {
+    const Size size = buffer.image_size;
+    if (size.empty() || pixels.size() != size.area() * 4) {
+        return invalid("buffer '{}' holds an image of {} bytes, not {}", buffer.desc.label, size.area() * 4,
+                       pixels.size());
+    }
+    const Gl& gl = context.gl();
+    context.state().bind_buffer(BufferUsage::Readback, buffer.name);
+    const auto* rows = static_cast<const unsigned char*>(
+        gl.MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, GLsizeiptr(pixels.size()), GL_MAP_READ_BIT));
+    KACHEL_TRY(gl.check("reading a picture back"));
+    if (!rows) return fail(ErrorCode::Driver, "the driver cannot map buffer '{}'", buffer.desc.label);
+    const size_t row_bytes = size_t(size.width) * 4;
+    for (int y = 0; y < size.height; ++y) {
+        std::copy_n(rows + (buffer.image_is_bottom_up ? size.height - 1 - y : y) * row_bytes, row_bytes,
+                    &pixels[y * row_bytes]);
+    }
+    gl.UnmapBuffer(GL_PIXEL_PACK_BUFFER);
+    return gl.check("reading a picture back");
 }
 
 void upload(Context& context, const TextureRecord& texture, int level, int layer, Rect area, const void* pixels) {

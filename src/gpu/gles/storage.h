@@ -11,10 +11,21 @@ Result<void> realize(Context& context, BufferRecord& buffer);
 Result<void> realize(Context& context, TextureRecord& texture);
 Result<void> realize(Context& context, SamplerRecord& sampler);
 
+// `realize` in steps, for uploads that are spread over frames: `allocate`, then `fill` until it has reached the end.
+// `fill` starts at `offset` in the contents, uploads about `budget` bytes, and returns where it stopped.
+Result<void> check_contents(BufferRecord& buffer, Bytes contents);
+Result<void> check_contents(const TextureRecord& texture, Bytes contents);
+Result<void> allocate(Context& context, BufferRecord& buffer, const void* contents = nullptr);
+Result<void> allocate(Context& context, TextureRecord& texture);
+size_t fill(Context& context, const BufferRecord& buffer, Bytes contents, size_t offset, size_t budget);
+size_t fill(Context& context, const TextureRecord& texture, Bytes contents, size_t offset, size_t budget);
+
 void release(Context& context, const BufferRecord& buffer);
 void release(Context& context, const TextureRecord& texture);
 void release(Context& context, const SamplerRecord& sampler);
 
+/// Copies the image out of a read-back buffer, top row first.
+Result<void> download(Context& context, const BufferRecord& buffer, Span<unsigned char> pixels);
 void upload(Context& context, const TextureRecord& texture, int level, int layer, Rect area, const void* pixels);
 
 }  // namespace kachel::gles

@@ -9,17 +9,20 @@ namespace kachel::gles {
 namespace {
 
 constexpr size_t kChunkBytes = 32 << 10;
-constexpr GLuint64 kHungGpuNanoseconds = 300'000'000'000;
 
 }  // namespace
 
-Result<void> UniformRing::begin_frame() {
+void UniformRing::begin_frame() {
     frame_ = (frame_ + 1) % frames_.size();
     chunk_ = offset_ = 0;
-    GLsync& fence = frames_[frame_].fence;
+}
+
+Result<void> UniformRing::wait() {
+    GLsync& fence = frames_[(frame_ + 1) % frames_.size()].fence;
     if (!fence) return {};
     const GLenum status = context_.gl().ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, kHungGpuNanoseconds);
     if (status == GL_TIMEOUT_EXPIRED || status == GL_WAIT_FAILED) {
+        KACHEL_TRY(context_.gl().check("waiting for an earlier frame"));
         return fail(ErrorCode::Driver, "the GPU has stopped finishing frames");
     }
     context_.gl().DeleteSync(std::exchange(fence, nullptr));
@@ -27,7 +30,7 @@ Result<void> UniformRing::begin_frame() {
 }
 
 void UniformRing::end_frame() {
-    frames_[frame_].fence = context_.gl().FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    frames_[frame_].fence = context_.gl().submit();
 }
 
 Result<BufferRange> UniformRing::push(Bytes bytes) {
@@ -83,13 +86,17 @@ Result<void> UniformRing::add_chunk(Frame& frame, size_t size) {
     return {};
 }
 
-void UniformRing::release_all() {
+void UniformRing::abandon_fences() {
+    for (Frame& frame : frames_) frame.fence = nullptr;
+}
+
+void UniformRing::release_all(Context* current) {
     for (Frame& frame : frames_) {
         for (const Chunk& chunk : frame.chunks) {
-            release(context_, records_.buffers[chunk.buffer]);
+            if (current) release(*current, records_.buffers[chunk.buffer]);
             records_.buffers.remove(chunk.buffer);
         }
-        context_.gl().DeleteSync(frame.fence);
+        if (current) current->gl().DeleteSync(frame.fence);
         frame = {};
     }
 }

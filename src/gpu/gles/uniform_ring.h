@@ -14,10 +14,16 @@ class UniformRing {
 public:
     UniformRing(Context& context, Records& records) : context_(context), records_(records) {}
 
-    Result<void> begin_frame();
+    /// Waits until the next frame's part is free. It touches nothing that another context uses.
+    Result<void> wait();
+    void begin_frame();
+    /// Submits the frame.
     void end_frame();
     Result<BufferRange> push(Bytes bytes);
-    void release_all();
+    /// `current` is any context of the share group, or null if they are all lost.
+    void release_all(Context* current);
+    /// After a loss, the fences' names may be those of other objects.
+    void abandon_fences();
 
 private:
     struct Chunk {

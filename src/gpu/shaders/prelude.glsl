@@ -1,6 +1,13 @@
 // Stands before every shader, and hides what differs between OpenGL ES and Vulkan: bindings, Y and the depth range.
 // Shaders work in OpenGL's clip space: +Y is up, and z runs from -w to w.
 
+#if defined(EXTERNAL_TEXTURES) && !defined(VULKAN)
+#extension GL_OES_EGL_image_external_essl3 : require
+#define EXTERNAL_SAMPLER samplerExternalOES
+#else
+#define EXTERNAL_SAMPLER sampler2D
+#endif
+
 precision highp float;
 precision highp int;
 

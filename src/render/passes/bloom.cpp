@@ -41,15 +41,13 @@ Result<TargetId> Bloom::declare(Graph& graph, Pool& pool, Size output, std::opti
                 {context.queue.push_uniforms(BloomUniforms{1.0F / Vec2(source_size.width, source_size.height)})}};
             bindings.textures[0] = {context.texture(source), linear};
             if (same_size) bindings.textures[1] = {context.texture(*same_size), linear};
-            context.queue.set_pipeline(pipeline);
-            context.queue.set_bind_group(0, bindings);
-            context.queue.draw({3});
+            draw_fullscreen(context.queue, pipeline, bindings);
         });
         return target;
     };
 
     std::vector<TargetId> levels{graph.create({"bloom source", half_of(output), format})};
-    source_.declare(graph, "bloom source", levels[0], shadow_map);
+    source_.declare(graph, "bloom source", {levels[0], {}, shadow_map});
     do {
         KACHEL_ASSIGN(const TargetId smaller,
                       add_step(levels.size() == 1 ? Step::Threshold : Step::Down, levels.size(), levels.back(), {}));

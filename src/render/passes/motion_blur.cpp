@@ -19,17 +19,24 @@ Vec2 longest_in_uv(Size size) {
 
 }  // namespace
 
+ShaderChoice MotionBlur::shaders(const OutputStage& stage) {
+    ShaderChoice shaders{{}, "motion_blur.frag"};
+    stage.define(shaders);
+    return shaders;
+}
+
 Vec2 MotionBlur::velocity_scale(Size output, float shutter) {
     return Vec2(0.5F, -0.5F) * (shutter / 2) / longest_in_uv(output);
 }
 
 void MotionBlur::declare_velocity(Graph& graph, Size output) {
     velocity_ = graph.create({"velocity", half_of(output), Format::RG8, 1, {Vec4(kStill)}});
-    velocity_pass_.declare(graph, "velocity", velocity_);
+    velocity_pass_.declare(graph, "velocity", {velocity_});
 }
 
-Result<void> MotionBlur::declare_blur(Graph& graph, Pool& pool, TargetId sharp, TargetId output) const {
-    KACHEL_ASSIGN(const PipelineHandle pipeline, pool.pipelines().get(shaders(), {}));
+Result<void> MotionBlur::declare_blur(Graph& graph, Pool& pool, const OutputStage& stage, TargetId sharp,
+                                      TargetId output) const {
+    KACHEL_ASSIGN(const PipelineHandle pipeline, pool.pipelines().get(shaders(stage), {}));
     KACHEL_ASSIGN(const SamplerHandle linear, pool.assets().sampler({Sampling::clamped()}));
     KACHEL_ASSIGN(const SamplerHandle nearest, pool.assets().sampler({Sampling::clamped(Filter::Nearest)}));
     const Size size = graph.target(output).desc.size;
@@ -39,12 +46,11 @@ Result<void> MotionBlur::declare_blur(Graph& graph, Pool& pool, TargetId sharp, 
         .samples(sharp)
         .samples(velocity_)
         .draws([=, velocity = velocity_](const PassContext& context) {
-            BindGroup bindings{{context.queue.push_uniforms(uniforms)}};
+            BindGroup bindings{frame_.view_bindings.uniforms};
+            bindings.uniforms[0] = context.queue.push_uniforms(uniforms);
             bindings.textures = {SampledTexture{context.texture(sharp), linear},
                                  SampledTexture{context.texture(velocity), nearest}};
-            context.queue.set_pipeline(pipeline);
-            context.queue.set_bind_group(0, bindings);
-            context.queue.draw({3});
+            draw_fullscreen(context.queue, pipeline, bindings);
         });
     return {};
 }

@@ -2,15 +2,17 @@
 
 namespace kachel {
 
-void ScenePass::declare(Graph& graph, const char* name, TargetId color, std::optional<TargetId> shadow_map,
-                        std::optional<TargetId> bloom) {
-    bloom_ = bloom;
+void ScenePass::declare(Graph& graph, const char* name, const Targets& targets, const OutputStage& stage) {
+    bloom_ = targets.bloom;
+    stage_ = stage;
     background_made_for_.reset();
-    const GraphTargetDesc desc = graph.target(color).desc;
-    const TargetId depth = graph.create({std::string(name) + " depth", desc.size, Format::D24, desc.samples});
-    Graph::Pass& pass = graph.add_pass(name).replaces(color).replaces(depth);
-    if (shadow_map) pass.samples(*shadow_map);
-    if (bloom) pass.samples(*bloom);
+    const GraphTargetDesc desc = graph.target(targets.color).desc;
+    const TargetId depth = targets.depth
+                               ? *targets.depth
+                               : graph.create({std::string(name) + " depth", desc.size, Format::D24, desc.samples});
+    Graph::Pass& pass = graph.add_pass(name).replaces(targets.color).replaces(depth);
+    if (targets.shadow_map) pass.samples(*targets.shadow_map);
+    if (targets.bloom) pass.samples(*targets.bloom);
     pass.draws([this](const PassContext& context) { draw(context); });
 }
 
@@ -18,13 +20,14 @@ Result<void> ScenePass::prepare(Pool& pool) {
     PassTraits traits = kind_ == SurfacePass::Velocity ? PassTraits() : frame_.traits;
     traits.pass = kind_;
     traits.bloom = bloom_.has_value();
+    traits.output = stage_;
     KACHEL_TRY(surfaces_.prepare(pool, *frame_.resident, traits));
 
     const std::pair wanted(traits.tone_map, frame_.shows_panorama);
     if (background_made_for_ == wanted) return {};
     background_ = {};
     // The clear is all the background that a plain colour needs.
-    if (frame_.shows_panorama || bloom_) {
+    if (frame_.shows_panorama || bloom_ || stage_.dither) {
         PipelineDesc state;
         state.depth = DepthState{Compare::LessEqual, false};
         KACHEL_ASSIGN(background_, pool.pipelines().get(background_shaders(traits, frame_.shows_panorama), state));

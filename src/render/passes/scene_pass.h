@@ -9,9 +9,14 @@ class ScenePass {
 public:
     ScenePass(const Frame& frame, SurfacePass kind) : frame_(frame), kind_(kind) {}
 
-    /// Adds the pass and its depth target. With `bloom`, surfaces add that target to their light.
-    void declare(Graph& graph, const char* name, TargetId color, std::optional<TargetId> shadow_map = {},
-                 std::optional<TargetId> bloom = {});
+    struct Targets {
+        TargetId color;
+        std::optional<TargetId> depth;  ///< Empty: the pass makes its own.
+        std::optional<TargetId> shadow_map;
+        std::optional<TargetId> bloom;  ///< Surfaces add it to their light.
+    };
+
+    void declare(Graph& graph, const char* name, const Targets& targets, const OutputStage& stage = {});
     Result<void> prepare(Pool& pool);
 
 private:
@@ -20,6 +25,7 @@ private:
     const Frame& frame_;
     SurfacePass kind_;
     std::optional<TargetId> bloom_;
+    OutputStage stage_;
     Surfaces surfaces_;
     SamplerHandle linear_;
     PipelineHandle background_;

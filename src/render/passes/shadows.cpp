@@ -99,12 +99,17 @@ Rect Shadows::rect_of(size_t tile) const {
     return {int(tile) % columns_ * tile_side_, int(tile) / columns_ * tile_side_, tile_side_, tile_side_};
 }
 
-Result<bool> Shadows::allocate(Device& device) {
-    if (size_ == wanted_size_) return false;
+void Shadows::forget() {
+    for (Tile& tile : tiles_) tile.list.forget();
+    invalidate();
+}
+
+Result<void> Shadows::allocate(Device& device) {
+    if (!needs_another_texture()) return {};
     graph_.reset();
     texture_ = {};
     size_ = {};
-    if (wanted_size_.empty()) return true;
+    if (wanted_size_.empty()) return {};
 
     TextureDesc desc{wanted_size_, Format::D16, TextureUsage::Attachment};
     desc.label = "shadow map";
@@ -114,7 +119,7 @@ Result<bool> Shadows::allocate(Device& device) {
     graph.add_pass("shadow map").replaces(map).draws([this](const PassContext& context) { draw(context.queue); });
     KACHEL_ASSIGN(graph_, CompiledGraph::compile(device, std::move(graph)));
     size_ = wanted_size_;
-    return true;
+    return {};
 }
 
 Result<void> Shadows::prepare(Pool& pool, Queue& queue, const SceneState& scene, const Frame& frame) {

@@ -16,8 +16,13 @@ public:
     bool aim(const SceneState& scene, const std::vector<SceneState::PlacedLight>& lights, ScopeMask scopes,
              int tile_side, const Capabilities& capabilities);
 
-    /// Makes the map, or drops it if no light needs one. Returns whether it is another texture now.
-    Result<bool> allocate(Device& device);
+    void invalidate() { stale_ = true; }
+    /// For when the map and the draw lists have lost their contents.
+    void forget();
+
+    bool needs_another_texture() const { return size_ != wanted_size_; }
+    /// Makes the map, or drops it if no light needs one.
+    Result<void> allocate(Device& device);
     /// Call it before any pass of the frame, if `aim` returned true.
     Result<void> prepare(Pool& pool, Queue& queue, const SceneState& scene, const Frame& frame);
     Result<void> bind(Pool& pool, Queue& queue, ViewUniforms& uniforms, BindGroup& bindings) const;
@@ -26,7 +31,7 @@ public:
     TextureHandle texture() const { return texture_; }
     CompiledGraph& graph() { return *graph_; }
     const CompiledGraph& graph() const { return *graph_; }
-    /// Call it when the frame that drew the map has succeeded.
+
     void mark_drawn(const SceneState& scene);
 
 private:

@@ -1,10 +1,11 @@
-// What lies behind everything: the environment, or bloom over a plain background.
+// What lies behind everything: the environment, or a plain background with bloom or dither.
 
 #include "view.glsl"
 #ifdef VELOCITY
 #include "velocity.glsl"
 #else
 #include "display_color.glsl"
+#include "panel.glsl"
 #endif
 
 #ifdef PANORAMA
@@ -27,5 +28,8 @@ void main() {
     // The background's colour is exact, so the glow is screened over it. Over nothing, it brings its own coverage.
     mediump vec3 glow = display_color(vec3(0.0), v_uv);
     out_color = mix(view.background, vec4(1.0), vec4(glow, max(max(glow.r, glow.g), glow.b)));
+#endif
+#ifndef VELOCITY
+    out_color.rgb = to_panel(out_color.rgb);
 #endif
 }

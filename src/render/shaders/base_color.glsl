@@ -1,4 +1,8 @@
-#ifdef BASE_COLOR_UV
+#include "panel.glsl"
+
+#if defined(EXTERNAL_TEXTURES)
+TEXTURE(1, 0, mediump EXTERNAL_SAMPLER, base_color_texture);
+#elif defined(BASE_COLOR_UV)
 TEXTURE(1, 0, mediump sampler2D, base_color_texture);
 #endif
 
@@ -7,7 +11,10 @@ mediump vec4 read_base_color() {
 #ifdef VERTEX_COLORS
     color *= v_color;
 #endif
-#ifdef BASE_COLOR_UV
+#if defined(EXTERNAL_TEXTURES)
+    mediump vec4 frame = texture(base_color_texture, v_uv[BASE_COLOR_UV]);
+    color *= vec4(decode_srgb(clamp(frame.rgb, 0.0, 1.0)), frame.a);
+#elif defined(BASE_COLOR_UV)
     color *= texture(base_color_texture, v_uv[BASE_COLOR_UV]);
 #endif
     return color;

@@ -1,5 +1,6 @@
 // Averages along the fastest motion nearby, so that a moving object smears over what is still behind it.
 
+#include "panel.glsl"
 #include "velocity.glsl"
 
 UNIFORMS(0, 0, Blur) {
@@ -29,7 +30,7 @@ void main() {
         if (dot(nearby, nearby) > dot(fastest, fastest)) fastest = nearby;
     }
     if (length(fastest) < blur.half_pixel) {
-        out_color = center;
+        out_color = vec4(to_panel(center.rgb), center.a);
         return;
     }
 
@@ -41,5 +42,6 @@ void main() {
         mediump float weight = clamp((reach - length(offset)) / blur.half_pixel * 0.5 + 0.5, 0.0, 1.0);
         sum += mix(center, textureLod(color_texture, v_uv + offset * blur.longest, 0.0), weight);
     }
-    out_color = sum / float(BLUR_TAPS);
+    sum /= float(BLUR_TAPS);
+    out_color = vec4(to_panel(sum.rgb), sum.a);
 }

@@ -93,6 +93,8 @@ void main() {
     mediump vec3 color = display_color(light, vec2(0.0));
 #endif
 
+    color = to_panel(color);
+
     // Only now: after a discard, the neighbours' texture derivatives are undefined.
 #ifdef ALPHA_MASK
     if (base.a < material.alpha_cutoff) discard;

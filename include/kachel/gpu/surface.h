@@ -1,0 +1,35 @@
+#pragma once
+
+#include "kachel/gpu/queue.h"
+#include "kachel/platform/native.h"
+
+namespace kachel {
+
+/// A window's buffers, and the only queue that can draw to them.
+class Surface {
+public:
+    /// Stand-ins, as for a host's framebuffer. The handles change with the size.
+    struct Images {
+        Size size;  ///< Empty while the window is minimised or suspended.
+        TextureHandle color;
+        TextureHandle depth;
+    };
+
+    virtual ~Surface() = default;
+
+    virtual Queue& queue() = 0;
+    /// Call it before each frame. The size is the window's as the driver has it now, whatever events have said.
+    /// A surface that was lost is made again from the same window.
+    virtual Result<Images> acquire() = 0;
+    /// Shows the open frame when it ends.
+    virtual void present() = 0;
+
+    /// Only Wayland needs telling.
+    virtual void resize(Size size) = 0;
+    /// Lets go of the window, and of nothing else.
+    virtual void suspend() = 0;
+    /// Takes a window with the same kind of pixels as the first.
+    virtual void resume(const NativeWindow& window) = 0;
+};
+
+}  // namespace kachel

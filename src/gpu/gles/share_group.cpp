@@ -1,0 +1,176 @@
+#include "gpu/gles/share_group.h"
+
+#include <algorithm>
+
+#include "gpu/gles/programs.h"
+#include "gpu/gles/storage.h"
+
+namespace kachel::gles {
+
+Result<std::unique_ptr<ShareGroup>> ShareGroup::create(DeviceOptions options, bool adopt_current) {
+    Setup setup{std::move(options)};
+    KACHEL_ASSIGN(setup.egl, EglLibrary::load(setup.options.egl_library));
+    if (!adopt_current) {
+        KACHEL_ASSIGN(setup.display, EglDisplay::open(setup.egl, setup.options.connection));
+    }
+    KACHEL_TRY(setup.gl.load(*setup.egl));
+
+    auto group = std::make_unique<ShareGroup>(std::move(setup));
+    Setup& shared = group->setup_;
+    Context& main = group->main();
+    KACHEL_TRY(main.create(EGL_NO_CONTEXT, 0));
+    if (Result<void> bound = main.bind(); !bound) {
+        return bound.error().code == ErrorCode::ContextLost ? bound.error()
+                                                            : Error{ErrorCode::NoDriver, bound.error().message};
+    }
+    Result<Driver> driver = Driver::inspect(shared.gl, shared.display.get(), shared.options.optimizations);
+    main.unbind();
+    KACHEL_ASSIGN(shared.driver, std::move(driver));
+
+    const std::string folder =
+        shared.options.cache_folder.empty() ? ProgramCache::default_folder() : shared.options.cache_folder;
+    const Capabilities& caps = shared.driver.capabilities;
+    if (shared.driver.program_binaries && !folder.empty())
+        shared.program_cache.emplace(folder, caps.vendor + '\n' + caps.renderer + '\n' + caps.version);
+    return group;
+}
+
+ShareGroup::ShareGroup(Setup setup) : setup_(std::move(setup)) {
+    main_ = add_context(nullptr);
+}
+
+std::unique_ptr<Context> ShareGroup::add_context(EglWindow* window) {
+    const std::lock_guard lock(*this);
+    auto context = std::make_unique<Context>(setup_, records_, window);
+    members_.push_back({context.get()});
+    return context;
+}
+
+void ShareGroup::remove_context(std::unique_ptr<Context> context) {
+    const std::lock_guard lock(*this);
+    records_.queries.for_each([&](QueryHandle, QueryRecord& query) {
+        if (query.context == context.get()) query = {query.type};
+    });
+    members_.erase(std::find_if(members_.begin(), members_.end(),
+                                [&](const Member& member) { return member.context == context.get(); }));
+    for (Publication& publication : publications_) {
+        if (publication.by == context.get()) publication.by = nullptr;
+    }
+}
+
+bool ShareGroup::is_entered() {
+    const std::lock_guard lock(*this);
+    return depth_ > 0;
+}
+
+Context& ShareGroup::at_hand() {
+    if (entered_) return *entered_;
+    EGLContext current = setup_.egl->GetCurrentContext();
+    for (const Member& member : members_) {
+        if (member.context->is_of(generation_) && member.context->handle() == current) return *member.context;
+    }
+    return main();
+}
+
+Result<void> ShareGroup::enter(Context& context) {
+    std::unique_lock lock(*this);
+    KACHEL_ASSERT(depth_ == 0 || (entered_ == &context && context.is_current()),
+                  "another queue has begun a frame inside this one");
+    if (depth_ == 0) {
+        if (is_lost()) KACHEL_TRY(recover());
+        KACHEL_TRY(note_loss(open(context), built_));
+        entered_ = &context;
+    }
+    ++depth_;
+    lock.release();
+    return {};
+}
+
+void ShareGroup::leave() {
+    if (--depth_ == 0) {
+        Context& context = *std::exchange(entered_, nullptr);
+        if (std::exchange(created_, false)) publish(context);
+        context.unbind();
+    }
+    unlock();
+}
+
+Result<void> ShareGroup::open(Context& context) {
+    if (!context.is_of(built_)) KACHEL_TRY(context.create(main().handle(), built_));
+    KACHEL_TRY(context.bind());
+    context.catch_up();
+    acquire_others_work(context);
+    return {};
+}
+
+/// GL's rule for sharing: the maker fences and flushes; the user waits, and binds again.
+void ShareGroup::acquire_others_work(Context& context) {
+    Member& member =
+        *std::find_if(members_.begin(), members_.end(), [&](const Member& other) { return other.context == &context; });
+    if (member.seen_epoch == epoch_) return;
+    for (const Publication& publication : publications_) {
+        if (publication.by != &context && publication.epoch > member.seen_epoch)
+            setup_.gl.WaitSync(publication.fence, 0, GL_TIMEOUT_IGNORED);
+    }
+    if (members_.size() > 1) context.state().forget_all();
+    member.seen_epoch = epoch_;
+}
+
+void ShareGroup::publish(Context& context) {
+    if (context.is_host() || is_lost()) return;
+    // A later fence of one context covers its earlier ones.
+    auto own = std::find_if(publications_.begin(), publications_.end(),
+                            [&](const Publication& other) { return other.by == &context; });
+    if (own == publications_.end())
+        own = std::find_if(publications_.begin(), publications_.end(), [&](const Publication& other) {
+            return !other.by && setup_.gl.ClientWaitSync(other.fence, 0, 0) != GL_TIMEOUT_EXPIRED;
+        });
+    if (own == publications_.end()) own = publications_.insert(own, {});
+    setup_.gl.DeleteSync(own->fence);
+    *own = {&context, setup_.gl.submit(), ++epoch_};
+}
+
+/// The other contexts may be current on other threads, so each is replaced only when it is next entered.
+Result<void> ShareGroup::recover() {
+    const uint64_t generation = generation_;
+    publications_.clear();
+    Result<void> result = main().create(EGL_NO_CONTEXT, generation);
+    if (result) result = main().bind();
+    if (result) {
+        main().catch_up();
+        result = rebuild_objects();
+        if (!result && main().was_reset()) result = loss();
+        if (result) built_ = generation;
+        publish(main());
+        main().unbind();
+    }
+    if (!result) {
+        main().abandon();
+        return result;
+    }
+    setup_.options.log(LogLevel::Warning, "the GPU context was lost, and has been rebuilt");
+    if (setup_.options.on_recovered) setup_.options.on_recovered();
+    return {};
+}
+
+/// No old name is deleted: in the new context it would be somebody else's.
+Result<void> ShareGroup::rebuild_objects() {
+    records_.fences.for_each([](FenceHandle, FenceRecord& fence) { fence = {}; });
+    records_.queries.for_each([](QueryHandle, QueryRecord& query) { query = {query.type}; });
+    records_.buffers.for_each([](BufferHandle, BufferRecord& buffer) { buffer.image_was_lost = true; });
+    records_.textures.for_each(
+        [](TextureHandle, TextureRecord& texture) { texture.renderbuffer = texture.tile_renderbuffer = 0; });
+
+    Result<void> result;
+    const auto remake = [&](auto /*handle*/, auto& record) {
+        record.name = 0;
+        if (result) result = realize(main(), record);
+    };
+    records_.buffers.for_each(remake);
+    records_.textures.for_each(remake);
+    records_.samplers.for_each(remake);
+    records_.programs.for_each(remake);
+    return result;
+}
+
+}  // namespace kachel::gles

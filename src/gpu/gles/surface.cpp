@@ -1,0 +1,48 @@
+#include "gpu/gles/surface.h"
+
+#include "gpu/gles/queue.h"
+
+namespace kachel::gles {
+namespace {
+
+class GlesSurface final : public Surface {
+public:
+    GlesSurface(Device& device, ShareGroup& group, std::unique_ptr<EglWindow> window)
+        : device_(device), group_(group), window_(std::move(window)), queue_(device, group, window_.get()) {}
+
+    Queue& queue() override { return queue_; }
+
+    Result<Images> acquire() override {
+        KACHEL_ASSIGN(const Size size, group_.with_retry([&] { return window_->open(); }));
+        if (size.empty()) return Images();
+        const Format color = window_->encodes_srgb() ? Format::SRGB8_A8 : Format::RGBA8;
+        if (size != desc_.size || color != desc_.color) {
+            const HostFramebufferDesc desc{0, size, color, window_->has_stencil() ? Format::D24S8 : Format::D24};
+            KACHEL_ASSIGN(framebuffer_, device_.import_framebuffer(desc));
+            desc_ = desc;
+        }
+        return Images{size, framebuffer_.color, framebuffer_.depth};
+    }
+
+    void present() override { queue_.present(); }
+    void resize(Size size) override { window_->resize(size); }
+    void suspend() override { window_->set_native({}); }
+    void resume(const NativeWindow& window) override { window_->set_native(window); }
+
+private:
+    Device& device_;
+    ShareGroup& group_;
+    std::unique_ptr<EglWindow> window_;
+    GlesQueue queue_;
+    HostFramebufferDesc desc_;
+    HostFramebuffer framebuffer_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Surface>> make_surface(Device& device, ShareGroup& group, const NativeWindow& window) {
+    KACHEL_ASSIGN(auto egl_window, group.with_retry([&] { return EglWindow::create(group.setup().display, window); }));
+    return std::make_unique<GlesSurface>(device, group, std::move(egl_window));
+}
+
+}  // namespace kachel::gles

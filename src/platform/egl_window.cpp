@@ -1,0 +1,169 @@
+#include "platform/egl_window.h"
+
+#include <tuple>
+#include <vector>
+
+#include "base/fail.h"
+#include "platform/egl_context.h"
+#include "platform/shared_library.h"
+
+namespace kachel {
+namespace {
+
+using System = Connection::System;
+
+/// X11 windows are made with a visual, and a config with another draws wrongly or not at all.
+Result<EGLint> x11_visual_of(const NativeWindow& window) {
+    // The start of Xlib's XWindowAttributes, with room for the rest.
+    struct {
+        int x, y, width, height, border_width, depth;
+        void* visual;
+        long rest[32];
+    } attributes{};
+    int (*get_attributes)(void*, unsigned long, void*) = nullptr;
+    unsigned long (*id_of)(void*) = nullptr;
+    KACHEL_ASSIGN(const SharedLibrary xlib, SharedLibrary::open("libX11.so.6"));
+    if (!xlib.find("XGetWindowAttributes", get_attributes) || !xlib.find("XVisualIDFromVisual", id_of) ||
+        get_attributes(window.connection.handle, window.handle, &attributes) == 0) {
+        return invalid("{:#x} is not an X11 window", window.handle);
+    }
+    return EGLint(id_of(attributes.visual));
+}
+
+}  // namespace
+
+/// EGL draws to a `wl_egl_window`, which gives a `wl_surface` a size.
+struct EglWindow::WaylandWindow {
+    static Result<std::shared_ptr<WaylandWindow>> create(const NativeWindow& native) {
+        if (native.size.empty()) return invalid("a Wayland window needs a size");
+        KACHEL_ASSIGN(const SharedLibrary library, SharedLibrary::open("libwayland-egl.so.1"));
+        auto window = std::make_shared<WaylandWindow>();
+        void* (*make)(uintptr_t, int, int) = nullptr;
+        void (*destroy)(void*) = nullptr;
+        if (!library.find("wl_egl_window_create", make) || !library.find("wl_egl_window_destroy", destroy) ||
+            !library.find("wl_egl_window_resize", window->resize)) {
+            return fail(ErrorCode::NoDriver, "libwayland-egl.so.1 lacks the wl_egl_window functions");
+        }
+        void* handle = make(native.handle, native.size.width, native.size.height);
+        if (!handle) return fail(ErrorCode::SurfaceLost, "wl_egl_window_create failed");
+        window->handle.reset(handle, destroy);
+        return window;
+    }
+
+    std::shared_ptr<void> handle;
+    void (*resize)(void*, int, int, int, int) = nullptr;
+};
+
+Result<std::unique_ptr<EglWindow>> EglWindow::create(std::shared_ptr<EglDisplay> display, const NativeWindow& window) {
+    if (window.handle == 0) return invalid("the window's handle is null");
+    auto made = std::make_unique<EglWindow>(std::move(display), window);
+    KACHEL_TRY(made->choose_config());
+    KACHEL_TRY(made->create_surface());
+    return made;
+}
+
+/// EGL sorts deeper colour first, so the first config is often 10-bit, or has alpha that a compositor would blend by.
+Result<void> EglWindow::choose_config() {
+    const EglLibrary& egl = display_->egl();
+    std::optional<EGLint> visual;
+    if (native_->connection.system == System::X11) {
+        KACHEL_ASSIGN(visual, x11_visual_of(*native_));
+    }
+    const EGLint wanted[] = {
+        EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT, EGL_SURFACE_TYPE, EGL_WINDOW_BIT, EGL_DEPTH_SIZE, 24, EGL_NONE};
+    EGLint count = 0;
+    if (!egl.ChooseConfig(display_->handle(), wanted, nullptr, 0, &count)) return egl.failure("eglChooseConfig");
+    std::vector<EGLConfig> configs(count);
+    if (count > 0 && !egl.ChooseConfig(display_->handle(), wanted, configs.data(), count, &count))
+        return egl.failure("eglChooseConfig");
+
+    std::optional<std::tuple<bool, bool, bool, EGLint, EGLint, EGLint>> best;
+    for (EGLConfig config : configs) {
+        EGLint id = 0, red = 0, alpha = 0, samples = 0, depth = 0, stencil = 0;
+        for (const auto& [name, value] : {std::pair(EGL_NATIVE_VISUAL_ID, &id),
+                                          {EGL_RED_SIZE, &red},
+                                          {EGL_ALPHA_SIZE, &alpha},
+                                          {EGL_SAMPLES, &samples},
+                                          {EGL_DEPTH_SIZE, &depth},
+                                          {EGL_STENCIL_SIZE, &stencil}}) {
+            if (!egl.GetConfigAttrib(display_->handle(), config, name, value)) return egl.failure("eglGetConfigAttrib");
+        }
+        const std::tuple flaws(samples > 1, visual && id != *visual, red != 8, alpha, depth, stencil);
+        if (best && *best <= flaws) continue;
+        best = flaws;
+        config_ = config;
+        has_stencil_ = stencil > 0;
+        encodes_srgb_ = red == 8 && display_->has("EGL_KHR_gl_colorspace");
+    }
+    if (!best)
+        return fail(ErrorCode::Unsupported, "the display has no OpenGL ES 3 config for windows with 24-bit depth");
+    return {};
+}
+
+Result<void> EglWindow::create_surface() {
+    const EglLibrary& egl = display_->egl();
+    uintptr_t handle = native_->handle;
+    if (native_->connection.system == System::Wayland) {
+        KACHEL_ASSIGN(wayland_, WaylandWindow::create(*native_));
+        handle = reinterpret_cast<uintptr_t>(wayland_->handle.get());
+    }
+    const auto native = (EGLNativeWindowType)handle;  // NOLINT(performance-no-int-to-ptr): a pointer on some systems
+    const EGLint srgb[] = {EGL_GL_COLORSPACE_KHR, EGL_GL_COLORSPACE_SRGB_KHR, EGL_NONE};
+    surface_ = egl.CreateWindowSurface(display_->handle(), config_, native, encodes_srgb_ ? srgb : nullptr);
+    if (surface_ == EGL_NO_SURFACE) {
+        const Error error = egl.failure("eglCreateWindowSurface", ErrorCode::Driver);
+        wayland_.reset();
+        // The extension does not promise sRGB for every config.
+        if (error.code == ErrorCode::Driver && std::exchange(encodes_srgb_, false)) return create_surface();
+        return error;
+    }
+    interval_is_set_ = false;
+    return {};
+}
+
+Result<Size> EglWindow::open() {
+    if (!native_) return Size();
+    if (surface_ == EGL_NO_SURFACE) KACHEL_TRY(create_surface());
+    // Until it swaps, Mesa answers with the size of the last buffer, and not of the next.
+    if (wayland_) return native_->size;
+    const EglLibrary& egl = display_->egl();
+    Size size;
+    if (egl.QuerySurface(display_->handle(), surface_, EGL_WIDTH, &size.width) &&
+        egl.QuerySurface(display_->handle(), surface_, EGL_HEIGHT, &size.height)) {
+        return size;
+    }
+    const Error error = egl.failure("eglQuerySurface", ErrorCode::SurfaceLost);
+    close();
+    return error;
+}
+
+void EglWindow::close() {
+    if (surface_ == EGL_NO_SURFACE) return;
+    // A current surface would live on, and hold its window. A failure here leaves nothing else to try.
+    const EglLibrary& egl = display_->egl();
+    if (egl.GetCurrentSurface(EGL_DRAW) == surface_) static_cast<void>(EglBinding{display_->handle()}.restore(egl));
+    egl.DestroySurface(display_->handle(), std::exchange(surface_, EGL_NO_SURFACE));
+    wayland_.reset();
+}
+
+void EglWindow::set_native(const std::optional<NativeWindow>& window) {
+    close();
+    native_ = window;
+}
+
+void EglWindow::resize(Size size) {
+    if (!native_ || size.empty()) return;
+    native_->size = size;
+    if (wayland_) wayland_->resize(wayland_->handle.get(), size.width, size.height, 0, 0);
+}
+
+Result<void> EglWindow::swap() {
+    const EglLibrary& egl = display_->egl();
+    if (!interval_is_set_ && !egl.SwapInterval(display_->handle(), native_->vsync ? 1 : 0))
+        return egl.failure("eglSwapInterval");
+    interval_is_set_ = true;
+    if (!egl.SwapBuffers(display_->handle(), surface_)) return egl.failure("eglSwapBuffers", ErrorCode::SurfaceLost);
+    return {};
+}
+
+}  // namespace kachel

@@ -1,0 +1,25 @@
+#include "render/output_stage.h"
+
+namespace kachel {
+
+OutputStage OutputStage::of(const Panel& panel, Format output) {
+    return {panel.color_matrix != Mat3(1), panel.dither_bits > 0, output != Format::SRGB8_A8};
+}
+
+void OutputStage::define(ShaderChoice& shaders) const {
+    shaders.define("COLOR_MATRIX", color_matrix).define("DITHER", dither).define("ENCODE_SRGB", encode);
+}
+
+BufferRange OutputStage::push_uniforms(Queue& queue, const Panel& panel) const {
+    if (!color_matrix && !dither) return {};
+    const Mat3& matrix = panel.color_matrix;
+    return queue.push_uniforms(std::array{Vec4(matrix[0], 0), Vec4(matrix[1], 0), Vec4(matrix[2], 0),
+                                          Vec4(float((1 << panel.dither_bits) - 1))});
+}
+
+Vec4 OutputStage::clear_color(Vec4 color, const Panel& panel) const {
+    if (color_matrix) color = Vec4(glm::clamp(panel.color_matrix * Vec3(color), 0.0F, 1.0F), color.a);
+    return encode ? Vec4(linear_to_srgb(color.r), linear_to_srgb(color.g), linear_to_srgb(color.b), color.a) : color;
+}
+
+}  // namespace kachel

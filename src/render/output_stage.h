@@ -1,0 +1,30 @@
+#pragma once
+
+#include <tuple>
+
+#include "kachel/gpu/queue.h"
+#include "kachel/render/panel.h"
+#include "render/shaders.h"
+
+namespace kachel {
+
+/// What the shader that writes the output has to do last; see shaders/panel.glsl.
+struct OutputStage {
+    static constexpr int kUniformSlot = 3;
+
+    static OutputStage of(const Panel& panel, Format output);
+
+    void define(ShaderChoice& shaders) const;
+    /// Null if the shader has no use for it.
+    BufferRange push_uniforms(Queue& queue, const Panel& panel) const;
+    /// What a clear must write for `color` to show.
+    Vec4 clear_color(Vec4 color, const Panel& panel) const;
+
+    auto fields() const { return std::tie(color_matrix, dither, encode); }
+
+    bool color_matrix = false;
+    bool dither = false;
+    bool encode = false;
+};
+
+}  // namespace kachel

@@ -1,0 +1,37 @@
+#include "render/outputs/output.h"
+
+namespace kachel {
+namespace {
+
+class HeadlessOutput final : public Output {
+public:
+    using Output::Output;
+
+    Result<Images> acquire() override { return images_; }
+    TextureHandle readable() const override { return texture_; }
+
+    Result<void> resize(Size size) override {
+        if (texture_ && size == images_.size) return {};
+        TextureDesc desc{size, Format::SRGB8_A8, TextureUsage::Attachment};
+        desc.label = "output";
+        KACHEL_ASSIGN(texture_, device_.create_texture(desc));
+        images_.size = size;
+        images_.color = texture_;
+        ++images_.epoch;
+        return {};
+    }
+
+private:
+    Texture texture_;
+    Images images_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Output>> make_headless_output(Device& device, Size size) {
+    auto output = std::make_unique<HeadlessOutput>(device);
+    KACHEL_TRY(output->resize(size));
+    return output;
+}
+
+}  // namespace kachel

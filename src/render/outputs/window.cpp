@@ -1,0 +1,47 @@
+#include "base/fail.h"
+#include "render/outputs/output.h"
+
+namespace kachel {
+namespace {
+
+class WindowOutput final : public Output {
+public:
+    WindowOutput(Device& device, std::unique_ptr<Surface> surface) : Output(device), surface_(std::move(surface)) {}
+
+    Queue& queue() override { return surface_->queue(); }
+    Result<void> prepare_for_own_thread() override { return {}; }
+
+    Result<Images> acquire() override {
+        KACHEL_ASSIGN(const Surface::Images images, surface_->acquire());
+        if (std::exchange(color_, images.color) != images.color) ++epoch_;
+        return Images{images.size, images.color, images.depth, true, false, epoch_};
+    }
+
+    void finish_frame() override { surface_->present(); }
+    bool is_screen() const override { return true; }
+
+    Result<void> resize(Size size) override {
+        surface_->resize(size);
+        return {};
+    }
+    void suspend() override { surface_->suspend(); }
+    Result<void> resume(const NativeWindow& window) override {
+        if (!(window.connection == device_.connection())) return invalid("the new window is on another connection");
+        surface_->resume(window);
+        return {};
+    }
+
+private:
+    std::unique_ptr<Surface> surface_;
+    TextureHandle color_;
+    uint64_t epoch_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Output>> make_window_output(Device& device, const NativeWindow& window) {
+    KACHEL_ASSIGN(auto surface, device.create_surface(window));
+    return std::make_unique<WindowOutput>(device, std::move(surface));
+}
+
+}  // namespace kachel

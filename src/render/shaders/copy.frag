@@ -1,0 +1,13 @@
+// Takes the finished picture to an output that could not be drawn to directly.
+
+#include "panel.glsl"
+
+TEXTURE(0, 0, mediump sampler2D, color_texture);
+
+VARYING(0) highp vec2 v_uv;
+layout(location = 0) out mediump vec4 out_color;
+
+void main() {
+    mediump vec4 color = textureLod(color_texture, v_uv, 0.0);
+    out_color = vec4(to_panel(color.rgb), color.a);
+}
