@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -10,6 +11,7 @@
 #include "graph/reset.h"
 #include "render/lighting.h"
 #include "render/passes/bloom.h"
+#include "render/passes/copy.h"
 #include "render/passes/motion_blur.h"
 #include "support/files.h"
 #include "support/results.h"
@@ -63,6 +65,7 @@ Surface finish(Options& options, const PassTraits& pass, GeometryData data, Mate
         if (use == OnItsOwnChannel) slots[slot]->uv_set = (slot + 1) % kMaxUvSets;
         if (transformed) slots[slot]->rotation = float(use == OnItsOwnChannel ? slot + 1 : 1);
     }
+    if (options.flag()) material.frame = std::make_shared<DmaBuffer>();
     const bool shades = pass.pass == SurfacePass::Main || pass.pass == SurfacePass::BloomSource;
     return {surface_variant(pass, layout, MaterialKey::of(material).traits, joint_sets > 0, false),
             shades ? material.alpha_mode == AlphaMode::Mask : material.alpha_mode != AlphaMode::Opaque};
@@ -70,7 +73,9 @@ Surface finish(Options& options, const PassTraits& pass, GeometryData data, Mate
 
 PassTraits shading_pass(Options& options) {
     const int kind = options.below(3);
-    return {kind == 0 ? SurfacePass::BloomSource : SurfacePass::Main, ToneMap(options.below(3)), kind == 2};
+    PassTraits pass{kind == 0 ? SurfacePass::BloomSource : SurfacePass::Main, ToneMap(options.below(3)), kind == 2};
+    pass.output = {options.flag(), options.flag(), options.flag()};
+    return pass;
 }
 
 Surface depth_surface(Options& options, SurfacePass pass) {
@@ -138,7 +143,8 @@ protected:
         SCOPED_TRACE(program.fragment.name + " with " + testing::PrintToString(program.defines));
         ASSERT_TRUE(compiles_for_vulkan(program));
         EXPECT_EQ(has_discard(contents_of(folder / "frag.spv")), may_discard);
-        if (on_the_driver) {
+        const bool shows_frame = std::count(program.defines.begin(), program.defines.end(), "EXTERNAL_TEXTURES") > 0;
+        if (on_the_driver && (!shows_frame || device->capabilities().dma_buffers)) {
             EXPECT_TRUE(succeeded(device->create_program(program)));
         }
     }
@@ -169,7 +175,14 @@ protected:
 TEST_F(ShaderVariants, EveryFullScreenProgram) {
     for (const Bloom::Step step : {Bloom::Step::Threshold, Bloom::Step::Down, Bloom::Step::Up})
         check(Bloom::shaders_for(step).program());
-    check(MotionBlur::shaders().program());
+    for (const Choice& choice : every_choice({2, 2, 2})) {
+        const OutputStage stage{choice[0] == 1, choice[1] == 1, choice[2] == 1};
+        check(MotionBlur::shaders(stage).program());
+        check(copy_shaders(stage).program());
+        PassTraits pass;
+        pass.output = stage;
+        check(background_shaders(pass, false).program());
+    }
     check(reset_program());
     for (const SurfacePass pass : {SurfacePass::Velocity, SurfacePass::BloomSource})
         check(background_shaders({pass}, true).program());
@@ -194,7 +207,7 @@ TEST_F(ShaderVariants, LitProgramsWithAnyThreeOptions) {
 }
 
 TEST_F(ShaderVariants, AProgramThatBypassesThePreludeIsCaught) {
-    ProgramDesc program = MotionBlur::shaders().program();
+    ProgramDesc program = MotionBlur::shaders({}).program();
     program.fragment.text += "\nuniform float loose;\n";
     EXPECT_FALSE(compiles_for_vulkan(program));
 }
