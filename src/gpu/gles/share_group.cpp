@@ -125,7 +125,7 @@ void ShareGroup::publish(Context& context) {
         own = std::find_if(publications_.begin(), publications_.end(), [&](const Publication& other) {
             return !other.by && setup_.gl.ClientWaitSync(other.fence, 0, 0) != GL_TIMEOUT_EXPIRED;
         });
-    if (own == publications_.end()) own = publications_.insert(own, {});
+    if (own == publications_.end()) own = publications_.emplace(own);
     setup_.gl.DeleteSync(own->fence);
     *own = {&context, setup_.gl.submit(), ++epoch_};
 }
