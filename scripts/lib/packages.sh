@@ -23,3 +23,14 @@ MESA_BUILD_PACKAGES=(
 )
 # What the unpacked Mesa and ANGLE link against; Debian 12's own Mesa brings in most of it.
 SOFTWARE_DRIVER_PACKAGES=("${RUN_PACKAGES[@]}" mesa-vulkan-drivers libxnvctrl0)
+
+# For cross: what runs on this machine, and then what is unpacked into each sysroot.
+CROSS_PACKAGES=(cmake ninja-build ccache)
+AARCH64_PACKAGES=(g++-aarch64-linux-gnu qemu-user)
+MINGW_PACKAGES=(gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev)
+WINE_PACKAGES=(wine wine64 xvfb libgl1 libglx-mesa0 libgl1-mesa-dri)
+AARCH64_SYSROOT_PACKAGES=(
+    libglm-dev libfmt-dev nlohmann-json3-dev libpng-dev libjpeg-dev libcli11-dev libegl-dev libgles-dev
+    libdrm-dev libgbm-dev libgtest-dev libgmock-dev "${RUN_PACKAGES[@]}"
+)
+WINDOWS_HEADER_PACKAGES=(libglm-dev nlohmann-json3-dev libcli11-dev libegl-dev libgles-dev libgl-dev)
