@@ -1,3 +1,8 @@
+add_subdirectory(cross)
+if(WIN32)
+  return() # The other tests need POSIX.
+endif()
+
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
