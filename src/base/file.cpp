@@ -7,12 +7,15 @@
 #include <random>
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
+#include <sys/stat.h>
 #else
 #include <unistd.h>
 #endif
 
 #include "base/fail.h"
+#include "base/native_text.h"
 
 namespace kachel {
 namespace {
@@ -28,12 +31,23 @@ using File = std::unique_ptr<std::FILE, FileCloser>;
 File open_file(const fs::path& path, const char* mode) {
     return File(_wfopen(path.c_str(), fs::path(mode).c_str()));
 }
+/// msvcrt.dll, which MinGW links, has no mode "x".
+File create_new_file(const fs::path& path) {
+    const int descriptor = _wopen(path.c_str(), _O_WRONLY | _O_BINARY | _O_CREAT | _O_EXCL, _S_IREAD | _S_IWRITE);
+    if (descriptor < 0) return nullptr;
+    File file(_fdopen(descriptor, "wb"));
+    if (!file) _close(descriptor);
+    return file;
+}
 bool sync_to_disk(std::FILE* file) {
     return _commit(_fileno(file)) == 0;
 }
 #else
 File open_file(const fs::path& path, const char* mode) {
     return File(std::fopen(path.c_str(), mode));
+}
+File create_new_file(const fs::path& path) {
+    return open_file(path, "wbx");
 }
 bool sync_to_disk(std::FILE* file) {
     return fsync(fileno(file)) == 0;
@@ -58,7 +72,7 @@ std::error_code write_and_rename(const fs::path& path, fs::file_status old, Byte
     const fs::path target = fs::weakly_canonical(path, error);
     if (error) return error;
     const fs::path temporary = target.parent_path() / fmt::format(".kachel-{:08x}.tmp", std::random_device()());
-    File file = open_file(temporary, "wbx");
+    File file = create_new_file(temporary);
     if (!file) return last_error();
     if (fs::exists(old)) fs::permissions(temporary, old.permissions(), error);
     error = write_all(file.get(), contents) && sync_to_disk(file.get()) ? std::error_code() : last_error();
@@ -72,7 +86,7 @@ std::error_code write_and_rename(const fs::path& path, fs::file_status old, Byte
 
 Result<std::vector<unsigned char>> read_file(const std::string& path, size_t max_bytes) {
     const auto cannot_read = [&](std::string_view why) { return fail(ErrorCode::Io, "cannot read {}: {}", path, why); };
-    const fs::path native = fs::u8path(path);
+    const fs::path native = native_path(path);
     std::error_code error;
     // Opening a pipe would wait for ever, and a device may never end.
     if (!fs::is_regular_file(native, error)) return cannot_read(error ? error.message() : "not a regular file");
@@ -90,7 +104,7 @@ Result<std::vector<unsigned char>> read_file(const std::string& path, size_t max
 }
 
 Result<void> write_file(const std::string& path, Bytes contents) {
-    const fs::path native = fs::u8path(path);
+    const fs::path native = native_path(path);
     std::error_code error;
     const fs::file_status old = fs::status(native, error);
     error = fs::exists(old) && !fs::is_regular_file(old) ? write_in_place(native, contents)

@@ -1,13 +1,13 @@
 #include "gpu/program_cache.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 
 #include <fmt/core.h>
 #include <zlib.h>
 
+#include "base/native_text.h"
 #include "kachel/base/file.h"
 
 namespace kachel {
@@ -37,7 +37,7 @@ std::string ProgramCache::default_folder() {
                                           {"XDG_CACHE_HOME", "/kachel"},
                                           {"LOCALAPPDATA", "/kachel"},
                                           {"HOME", "/.cache/kachel"}}) {
-        if (const char* folder = std::getenv(variable); folder && *folder) return std::string(folder) + below;
+        if (const std::string folder = environment_variable(variable); !folder.empty()) return folder + below;
     }
     return {};
 }

@@ -1,9 +1,9 @@
 #include "platform/egl_library.h"
 
-#include <cstdlib>
 #include <iterator>
 
 #include "base/fail.h"
+#include "base/native_text.h"
 #include "platform/shared_library.h"
 
 namespace kachel {
@@ -37,10 +37,8 @@ bool has_extension(std::string_view list, std::string_view name) {
 }
 
 Result<std::shared_ptr<const EglLibrary>> EglLibrary::load(std::string name) {
-    if (name.empty()) {
-        const char* chosen = std::getenv("KACHEL_EGL_LIBRARY");
-        name = chosen && *chosen ? chosen : kSystemLibrary;
-    }
+    if (name.empty()) name = environment_variable("KACHEL_EGL_LIBRARY");
+    if (name.empty()) name = kSystemLibrary;
     KACHEL_ASSIGN(const SharedLibrary library, SharedLibrary::open(name));
     auto egl = std::make_shared<EglLibrary>();
 #define KACHEL_LOAD(function)                          \

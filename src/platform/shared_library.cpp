@@ -1,7 +1,7 @@
 #include "platform/shared_library.h"
 
 #ifdef _WIN32
-#include <filesystem>
+#include <system_error>
 
 #include <windows.h>
 #else
@@ -9,13 +9,15 @@
 #endif
 
 #include "base/fail.h"
+#include "base/native_text.h"
 
 namespace kachel {
 
 #ifdef _WIN32
 
 Result<SharedLibrary> SharedLibrary::open(const std::string& name) {
-    if (HMODULE handle = LoadLibraryW(std::filesystem::u8path(name).c_str())) return SharedLibrary(handle);
+    const std::filesystem::path path = native_path(name).make_preferred();
+    if (HMODULE handle = LoadLibraryW(path.c_str())) return SharedLibrary(handle);
     return fail(ErrorCode::NoDriver, "cannot load {}: {}", name, std::system_category().message(int(GetLastError())));
 }
 

@@ -6,6 +6,7 @@
 #include "asset/gltf/printable.h"
 #include "asset/gltf/uri.h"
 #include "base/fail.h"
+#include "base/native_text.h"
 
 namespace kachel::gltf {
 namespace {
@@ -16,7 +17,7 @@ constexpr size_t kMaxUriBytes = 4096;
 
 Result<std::string> resolve_folder(const std::string& folder) {
     std::error_code error;
-    const fs::path resolved = fs::canonical(fs::u8path(folder), error);
+    const fs::path resolved = fs::canonical(native_path(folder), error);
     if (error) return fail(ErrorCode::Io, "cannot use the folder {}: {}", folder, error.message());
     return resolved.u8string();
 }
@@ -34,7 +35,7 @@ Result<fs::path> locate_name(std::string name, const Folders& folders) {
     // As in any URI, ".." cancels the name before it. Doing that first also leaves no link unresolved behind a
     // folder that does not exist.
     std::error_code error;
-    fs::path path = fs::weakly_canonical((fs::u8path(folders.base) / fs::u8path(name)).lexically_normal(), error);
+    fs::path path = fs::weakly_canonical((fs::u8path(folders.base) / native_path(name)).lexically_normal(), error);
     if (error) return fail(ErrorCode::Io, "cannot be read: {}", error.message());
     if (!is_within(path, fs::u8path(folders.root))) {
         return invalid("leads outside {}; to allow that, name a wider root folder", printable(folders.root, 400));
