@@ -26,8 +26,8 @@ Span<const Vec4> MotionHistory::previous_poses(const SceneState& scene) const {
 
 void MotionHistory::remember(const SceneState& scene, const View& view, bool drawn) {
     std::swap(last_, before_);
-    last_.was_moving = drawn && before_.view_projection &&
-                       (*before_.view_projection != view.view_projection || scene.motion_version > before_.version);
+    const bool camera_moved = before_.view_projection.value_or(view.view_projection) != view.view_projection;
+    last_.was_moving = drawn && before_.version > 0 && (camera_moved || scene.motion_version > before_.version);
     if (scene.motion_version > last_.version) last_.world = scene.world;
     if (scene.pose_version > last_.version) last_.poses = scene.poses;
     if (scene.structure_version > last_.version) {

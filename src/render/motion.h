@@ -24,6 +24,8 @@ public:
     void remember(const SceneState& scene, const View& view, bool drawn);
     /// Whether the last frame may have been blurred, so that a still one must follow.
     bool was_moving() const { return last_.was_moving; }
+    /// For a change of camera, which is not motion.
+    void cut() { last_.view_projection.reset(); }
     /// Undoes the last `remember`.
     void rewind();
 

@@ -30,7 +30,7 @@ void Renderer::abandon_frame() {
 
 bool Renderer::look(const SceneState& scene, const View& view) {
     Device& device = pool_.device();
-    view_ = view;
+    if (std::exchange(view_, view).camera != view.camera) history_.cut();
     frame_is_recorded_ = false;
     if (const uint64_t version = pool_.residency_version();
         std::exchange(residency_version_, version) != version || awaits_uploads_) {

@@ -55,6 +55,7 @@ Result<View> upright_view(const SceneState& scene, NodeId camera, float aspect) 
     KACHEL_TRY(validate(placed->camera));
     View view = View::of(placed->camera, placed->world, aspect, scene.bounds, kMaxCameraDepthRatio);
     view.scopes = placed->scopes;
+    view.camera = placed->node;
     return view;
 }
 

@@ -30,6 +30,7 @@ struct View {
     std::array<Vec4, 3> sky_axes{};
     bool orthographic = false;
     ScopeMask scopes = ScopeMask::all();
+    NodeId camera;  ///< Null for a light, or a view that frames the scene.
 };
 
 /// What a display with this camera sees; see `Display::set_camera`.

@@ -14,4 +14,4 @@ foreach(target IN ITEMS spy-egl kachel_test_gpu)
   target_include_directories(${target} SYSTEM PRIVATE ${KACHEL_EGL_INCLUDE_DIR} ${KACHEL_GLES_INCLUDE_DIR})
 endforeach()
 
-kachel_add_tests(gpu LAYERS base tile platform gpu test_gpu SOURCES device_test.cpp driver_test.cpp)
+kachel_add_tests(gpu LAYERS base tile platform gpu test_gpu SOURCES device_test.cpp driver_test.cpp program_cache_test.cpp)

@@ -172,7 +172,7 @@ class RandomGraphs : public Running {
 protected:
     /// The exported colours of each graph, one after another; nothing for a graph that the reference refuses.
     std::vector<std::vector<uint8_t>> pictures(Optimizations optimizations, uint32_t count) {
-        start({optimizations});
+        start({{}, optimizations});
         const Pipeline blended = pipeline({{"random.vert", kRandomVertex}, {"random.frag", kRandomFragment}},
                                           {{}, {}, {}, {}, {}, DepthState{}, {}, Blend::Over});
         const Sampler sampler = *device->create_sampler({Sampling::clamped(Filter::Nearest)});

@@ -119,7 +119,7 @@ Readback::Pixels GpuTest::read(TextureImage image) {
 SpiedTest::SpiedTest() : spy(fresh_spy()) {}
 
 DeviceOptions SpiedTest::spied(Optimizations optimizations) {
-    return {optimizations, false, log_to_stderr, KACHEL_SPY_EGL};
+    return {{}, optimizations, false, log_to_stderr, KACHEL_SPY_EGL};
 }
 
 SpiedTest::Arguments SpiedTest::arguments_of(std::string_view function) const {

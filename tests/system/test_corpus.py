@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pytest
+from PIL import Image
 from corpus import can_be_drawn_faithfully, find, in_corpus, needs_corpus, read_json, unsupported
 from harness.pictures import Picture, load_picture
 from harness.program import refusal, render
@@ -52,10 +53,13 @@ def camera_options(scenario: Scenario) -> str:
 
 
 def supersampled(model: str, scenario: Scenario, width: int, height: int) -> Picture:
+    """As the references were made: drawn at twice the scenario's dimensions, then scaled down."""
     background = "env" if scenario["renderSkybox"] else "transparent"
-    options = f"--size {2 * width}x{2 * height} {camera_options(scenario)} --tonemap aces --background {background}"
+    size = f"{2 * scenario['dimensions']['width']}x{2 * scenario['dimensions']['height']}"
+    options = f"--size {size} {camera_options(scenario)} --tonemap aces --background {background}"
     picture = render(in_corpus(model), options, "--env", in_corpus(scenario["lighting"])).picture
-    return np.asarray(premultiplied(picture).reshape(height, 2, width, 2, 4).mean(axis=(1, 3)))
+    channels = (Image.fromarray(channel.astype(np.float32)) for channel in np.moveaxis(premultiplied(picture), 2, 0))
+    return np.dstack([channel.resize((width, height), Image.LANCZOS) for channel in channels]).clip(0, 255)
 
 
 @pytest.mark.parametrize("model", SCENARIOS)

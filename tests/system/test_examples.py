@@ -18,3 +18,8 @@ def test_example_draws(tmp_path: Path, name: str) -> None:
 def test_a_lit_model_takes_at_most_15_lines() -> None:
     lines = [line.strip() for line in (ROOT / "examples/scene.cpp").read_text().splitlines()]
     assert len([line for line in lines if line and not line.startswith("//")]) <= 15
+
+
+def test_scoped_upload_prints_the_six_rows() -> None:
+    rows = run(BUILD / "bin/example-scoped-upload").stdout.splitlines()
+    assert rows == ["110 110", "000 101", "110 111", "000 110", "000 101", "000 111"]

@@ -41,7 +41,7 @@ public:
     /// Draws into a dma-buf, for an encoder or another process. The picture is complete when `draw` returns.
     Result<Display> create_display(std::shared_ptr<const DmaBuffer> buffer, const RenderSettings& settings = {});
     /// Draws into a framebuffer of the context that the pool adopted, at every `draw`.
-    Result<Display> create_display(const HostFramebufferDesc& framebuffer, const RenderSettings& settings = {});
+    Result<Display> create_host_display(const HostFramebufferDesc& framebuffer, const RenderSettings& settings = {});
 
     void set_upload_policy(UploadPolicy policy);
     /// Whether the node has meshes and the pool holds them all, as of the scene's last commit.

@@ -13,12 +13,11 @@ MUST_NOT_KNOW = {
     "asset": {"platform", "tile"},
     "scene": {"gpu", "platform", "tile"},
     "graph": {"asset", "platform"},
-    "render": {"platform"},
 }
 
 # The headers of graphics APIs and of back ends, and the only folders that may include them.
 CONFINED = {
-    r"(EGL|KHR)/": ("src/platform/", "src/gpu/gles/"),
+    r"(EGL|KHR)/|src/platform/": ("src/platform/", "src/gpu/gles/"),
     r"GLES\d?/|src/gpu/gles/": ("src/gpu/gles/",),
     r"vulkan/|src/gpu/vulkan/": ("src/gpu/vulkan/",),
     r"(GL|OpenGL|epoxy|glad)/": (),
