@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
 # Mesa's llvmpipe, which draws with no GPU or display.
 RUN_PACKAGES=(libegl1 libegl-mesa0 libgl1-mesa-dri libgles2)
 TEST_PACKAGES=(libgtest-dev libgmock-dev glslang-tools python3 python3-numpy python3-pil python3-pytest)
-SLOW_TEST_PACKAGES=(clang git)
+SLOW_TEST_PACKAGES=(clang git libsdl2-dev libx11-dev weston x11-utils xdotool xvfb)
 LINT_PACKAGES=(clang-format clang-tidy git mypy python3 shellcheck)
 
 # For kms-vm, whose guest runs the host's Mesa.
