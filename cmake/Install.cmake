@@ -26,7 +26,7 @@ function(kachel_install_pkg_config)
   set(libs -lkachel)
   if(is_static)
     # Not in the private fields: those need --static, which would also ask for the dependencies' own dependencies.
-    list(APPEND requires fmt libjpeg libpng)
+    list(APPEND requires fmt libjpeg libpng zlib)
     list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_libs)
     list(APPEND libs -pthread ${dl_libs})
   endif()

@@ -37,6 +37,14 @@ void DrawList::find_candidates(const SceneState& scene, const ResidentScene& res
         candidates_[index] = blends ? kBlended : kSolid;
         if (blends) blended_candidates_.push_back(index);
     }
+    // Room for all of them, so that a camera which comes to see more allocates nothing.
+    const size_t blended = blended_candidates_.size();
+    for (auto* list : {&solid_order_, &items_}) list->reserve(candidates_.size());
+    for (auto* list : {&blended_order_, &old_blended_order_}) list->reserve(blended);
+    for (auto* list : {&visible_, &was_visible_}) list->reserve(candidates_.size());
+    blended_depths_.reserve(blended);
+    batch_order_.reserve(resident.batches().size());
+    runs_.reserve(resident.batches().size() + blended);
 }
 
 void DrawList::cull(const SceneState& scene, const Frustum& frustum) {

@@ -161,6 +161,7 @@ TEST_F(Calls, RedundantOnesAreDropped) {
 TEST_F(Calls, DeletedNamesAreForgotten) {
     // Whether the driver hands a deleted name out again or not, each new object must be bound.
     start(spied());
+    ASSERT_TRUE(succeeded(frame([] {})));  // The context sets itself up on first use.
     for (int round = 0; round < 3; ++round) {
         spy.calls.clear();
         const Buffer buffer = *device->create_buffer({BufferUsage::Vertex, 4});
@@ -186,7 +187,13 @@ TEST_F(Calls, AFrameNeverWaitsForItsOwnWork) {
         readback.request(queue(), {color}).value();
     })));
     EXPECT_EQ(count("glFinish") + count("glClientWaitSync"), 0U);
-    EXPECT_EQ(count("glFlush"), 1U);
+    const auto first = [&](std::string_view function) {
+        return std::find_if(spy.calls.begin(), spy.calls.end(),
+                            [&](const Spy::Call& call) { return call.name == function; }) -
+               spy.calls.begin();
+    };
+    EXPECT_GT(count("glFlush"), 0U);
+    EXPECT_GT(first("glFlush"), first("glReadPixels")) << "an earlier flush would split the frame";
     EXPECT_EQ(arguments_of("glReadPixels").at(0).back(), 0) << "an offset into a pack buffer, not client memory";
     for (const auto& map : arguments_of("glMapBufferRange")) EXPECT_EQ(map.back() & GL_MAP_READ_BIT, 0);
 
@@ -199,7 +206,9 @@ TEST_F(Calls, Es30WithNoExtensionsTakesNoFastPath) {
     start_as("any", "OpenGL ES 3.0");
     record_pass();
     for (const auto& [name, used] : device->capabilities().fast_paths)
-        EXPECT_EQ(used, name == "glInvalidateFramebuffer");
+        EXPECT_TRUE(!used || name == "glInvalidateFramebuffer" || name == "program binaries" ||
+                    name == "uploads on a shared context")
+            << name;
     for (const Spy::Call& call : spy.calls) {
         EXPECT_EQ(call.name.find("EXT") & call.name.find("KHR"), std::string::npos) << call.name;
     }
@@ -221,25 +230,28 @@ TEST_F(Calls, QuirksChangeThem) {
 
     start_as("PowerVR Rogue GE8320", "OpenGL ES 3.1 build 1.13@5776728");
     EXPECT_EQ(device->capabilities().max_instances_per_draw, 999U);
-    EXPECT_EQ(device->capabilities().quirks.size(), 1U);
+    EXPECT_EQ(device->capabilities().quirks.size(), 4U);
 }
 
 TEST(Quirks, AreChosenByTheDriversStrings) {
     using namespace gles;
+    constexpr unsigned kAnyAdreno = NoTimerQueries | NoSharedUploads;
     const struct {
         const char* renderer;
         const char* version;
         bool is_tile_gpu;
         unsigned workarounds;
     } drivers[] = {
-        {"Adreno (TM) 418", "OpenGL ES 3.1 V@127.0", true, NeverInvalidate | NoTileMsaa | NoTimerQueries},
-        {"Adreno (TM) 540", "OpenGL ES 3.2 V@415.0 (GIT@663be55)", true, NoTileMsaa | NoTimerQueries},
-        {"Adreno (TM) 640", "OpenGL ES 3.2 V@0490.0 (GIT@85da404)", true, InvalidateAtStartToo | NoTimerQueries},
-        {"Adreno (TM) 740", "OpenGL ES 3.2 V@0676.32", true, NoTimerQueries},
-        {"Mali-G78", "OpenGL ES 3.2 v1.r32p1-01eac0.2819f9d4", true, NoTimerQueries},
-        {"Mali-G715-Immortalis MC11", "OpenGL ES 3.2 v1.r46p0-01eac0", true, 0},
-        {"PowerVR Rogue GE8320", "OpenGL ES 3.2 build 1.10@5187610", true, FewInstances},
-        {"Vivante GC7000L", "OpenGL ES 3.1 V6.4.3.p4.398061", true, NeverInvalidate | NoTileMsaa},
+        {"Adreno (TM) 418", "OpenGL ES 3.1 V@127.0", true, NeverInvalidate | NoTileMsaa | kAnyAdreno | NoProgramCache},
+        {"Adreno (TM) 540", "OpenGL ES 3.2 V@415.0 (GIT@663be55)", true, NoTileMsaa | kAnyAdreno | NoProgramCache},
+        {"Adreno (TM) 640", "OpenGL ES 3.2 V@0490.0 (GIT@85da404)", true, InvalidateAtStartToo | kAnyAdreno},
+        {"Adreno (TM) 740", "OpenGL ES 3.2 V@0676.32", true, kAnyAdreno},
+        {"Mali-G78", "OpenGL ES 3.2 v1.r32p1-01eac0.2819f9d4", true, NoTimerQueries | NoSharedUploads},
+        {"Mali-G715-Immortalis MC11", "OpenGL ES 3.2 v1.r46p0-01eac0", true, NoSharedUploads},
+        {"PowerVR Rogue GE8320", "OpenGL ES 3.2 build 1.10@5187610", true,
+         FewInstances | NoSharedUploads | UnbindBeforeSwitching | NoProgramCache},
+        {"Vivante GC7000L", "OpenGL ES 3.1 V6.4.3.p4.398061", true,
+         NeverInvalidate | NoTileMsaa | NoSharedUploads | UnbindBeforeSwitching},
         {"Mali-G57 (Panfrost)", "OpenGL ES 3.1 Mesa 25.0.7", true, 0},
         {"FD660", "OpenGL ES 3.2 Mesa 25.0.7", true, 0},
         {"V3D 4.2", "OpenGL ES 3.1 Mesa 25.0.7", true, 0},

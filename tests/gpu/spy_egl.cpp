@@ -53,7 +53,7 @@ struct Hook<Tag, Return (*)(Arguments...)> {
         spy.calls.push_back({name, {as_number(arguments)...}});
         if (!next) next = reinterpret_cast<Function>(real_egl(name));
         if constexpr (std::is_void_v<Return>) {
-            next(arguments...);
+            if (spy.failing != name) next(arguments...);
         } else {
             const bool fails = spy.failing == name;
             injected_error |= fails;

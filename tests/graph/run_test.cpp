@@ -28,6 +28,7 @@ protected:
     /// Runs the graph with the spy recording nothing else, and starts a new one.
     CompiledGraph run() {
         CompiledGraph compiled = *CompiledGraph::compile(*device, std::exchange(graph, {}));
+        read({attachment()});  // Leaves another framebuffer bound.
         spy.calls.clear();
         EXPECT_TRUE(succeeded(frame([&] { compiled.run(queue()); })));
         return compiled;
@@ -62,7 +63,7 @@ TEST_F(Running, FourViewsInOnePassEachHaveTheirOwnUniforms) {
         add_painting(tested, colors[view]).writes(screen).writes(depth).within({view % 2 * 8, view / 2 * 8, 8, 8});
     }
     run();
-    EXPECT_EQ(outline(), "clear clear draw draw draw draw invalidate");
+    EXPECT_EQ(outline(), "bind clear clear draw draw draw draw invalidate");
     std::vector<int64_t> offsets;
     for (const auto& range : arguments_of("glBindBufferRange")) {
         if (range[1] == 0) offsets.push_back(range[3]);

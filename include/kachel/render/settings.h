@@ -12,7 +12,7 @@ enum class ToneMap : uint8_t {
 
 enum class Background : uint8_t { Color, Environment, Transparent };
 
-/// How a display draws. With no effect on, a frame is one pass into the output.
+/// How a display draws. With no effect on, a frame is one pass; docs/displays.md says which outputs add a copy.
 struct RenderSettings {
     int samples = 4;  ///< 1 or 4. A driver with no multisampling draws with 1.
     ToneMap tone_map = ToneMap::Neutral;
