@@ -182,9 +182,11 @@ Result<void> Display::Impl::prewarm(const SceneRef& scene) {
 
 Result<void> Display::Impl::start(const SceneRef& scene) {
     stop();
+    const Queue* earlier_queue = &output_->queue();
     KACHEL_TRY(output_->prepare_for_own_thread());
     output_->queue().leave_thread();
-    if (renderer_) renderer_->forget_gpu_contents();  // What one queue wrote, another need not see.
+    // What one queue wrote, another need not see.
+    if (renderer_ && &output_->queue() != earlier_queue) renderer_->forget_gpu_contents();
     scene->add_listener(wakeup_);
     thread_scene_ = scene;
     stopping_ = false;

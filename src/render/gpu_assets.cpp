@@ -1,5 +1,7 @@
 #include "render/gpu_assets.h"
 
+#include <algorithm>
+
 #include "base/fail.h"
 #include "render/brdf_table.h"
 
@@ -95,46 +97,64 @@ Result<std::shared_ptr<const GpuMaterial>> GpuAssets::material(const Material& m
 }
 
 template <class Key, class Value, class Upload>
-bool GpuAssets::fetch_within(size_t& budget, size_t bytes, WeakCache<Key, Value>& cache, std::set<Key>& streaming,
-                             const Key& key, Upload upload) {
-    if (cache.find(key)) return true;
-    if (streaming.count(key) > 0) return false;
+bool GpuAssets::fetch_within(size_t& budget, size_t bytes, WeakCache<Key, Value>& cache, Streams<Key>& streams,
+                             const Key& key, Upload upload, Claims& claims) {
+    if (auto known = cache.find(key)) {
+        claims.push_back(std::move(known));
+        return true;
+    }
+    if (const auto found = streams.find(key); found != streams.end() && !found->second.expired()) {
+        claims.push_back(found->second.lock());
+        return false;
+    }
     if (bytes <= budget) {
         budget -= bytes;
         return true;
     }
+    const auto claim = std::make_shared<Stream>();
+    claims.push_back(claim);
+    const std::weak_ptr<Stream> weak = streams[key] = claim;
     if (!streamer_) streamer_.emplace(device_);
-    streaming.insert(key);
-    streamer_->add([this, &cache, &streaming, key, upload](ResourceMaker& maker) -> Streamer::Delivery {
-        auto uploaded = std::make_shared<const Result<Value>>(upload(maker));
-        return [this, &cache, &streaming, key, uploaded]() -> Result<void> {
-            streaming.erase(key);
+    streamer_->add([&cache, &streams, key, upload, weak](ResourceMaker& maker) -> Streamer::Delivery {
+        const auto uploaded = weak.expired() ? nullptr : std::make_shared<const Result<Value>>(upload(maker));
+        return [&cache, &streams, key, uploaded, weak]() -> Result<void> {
+            const std::shared_ptr<Stream> stream = weak.lock();
+            // The asset may have been given up and then asked for again, as another stream.
+            if (streams[key].lock() == stream) streams.erase(key);
+            if (!stream) return {};
             KACHEL_TRY(*uploaded);
-            streamed_.push_back(cache.adopt(key, {uploaded, &uploaded->value()}));
+            *stream = cache.adopt(key, {uploaded, &uploaded->value()});
             return {};
         };
     });
     return false;
 }
 
-bool GpuAssets::fetch_within(size_t& budget, const std::shared_ptr<const Geometry>& geometry) {
-    return fetch_within(budget, GpuMesh::bytes_for(geometry->data()), meshes_, streaming_meshes_, geometry.get(),
-                        [geometry](ResourceMaker& maker) { return GpuMesh::upload(maker, geometry); });
+bool GpuAssets::fetch_within(size_t& budget, const std::shared_ptr<const Geometry>& geometry, Claims& claims) {
+    return fetch_within(
+        budget, GpuMesh::bytes_for(geometry->data()), meshes_, streaming_meshes_, geometry.get(),
+        [geometry](ResourceMaker& maker) { return GpuMesh::upload(maker, geometry); }, claims);
 }
 
-bool GpuAssets::fetch_within(size_t& budget, const Material& material) {
+bool GpuAssets::fetch_within(size_t& budget, const Material& material, Claims& claims) {
     const MaterialKey key = MaterialKey::of(material);
     bool ready = true;
     for (int slot = 0; slot < Material::kTextures; ++slot) {
         if (!uses_image(key, slot)) continue;
         const ImageUse use = ImageUse::of(material, slot, device_.capabilities());
-        ready &= fetch_within(budget, use.image->pixels.size(), images_, streaming_images_, use.key(), use);
+        ready &= fetch_within(budget, use.image->pixels.size(), images_, streaming_images_, use.key(), use, claims);
     }
     return ready;
 }
 
 Result<void> GpuAssets::collect_streamed() {
     return streamer_ ? streamer_->collect() : Result<void>();
+}
+
+bool GpuAssets::has_unclaimed_streams() const {
+    const auto is_unclaimed = [](const auto& entry) { return entry.second.expired(); };
+    return std::any_of(streaming_meshes_.begin(), streaming_meshes_.end(), is_unclaimed) ||
+           std::any_of(streaming_images_.begin(), streaming_images_.end(), is_unclaimed);
 }
 
 PoolStatistics GpuAssets::statistics() const {

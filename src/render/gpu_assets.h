@@ -2,7 +2,6 @@
 
 #include <map>
 #include <memory>
-#include <set>
 #include <tuple>
 
 #include "kachel/asset/environment.h"
@@ -22,6 +21,9 @@ struct GpuEnvironment {
 /// A pool's copies of assets. Each is uploaded once, and freed when the last that holds it lets go.
 class GpuAssets {
 public:
+    /// Keep assets streaming, and hold them once they have arrived. What nobody claims any more is dropped.
+    using Claims = std::vector<std::shared_ptr<const void>>;
+
     explicit GpuAssets(Device& device) : device_(device) {}
 
     Result<std::shared_ptr<const GpuMesh>> mesh(const std::shared_ptr<const Geometry>& geometry);
@@ -36,20 +38,25 @@ public:
 
     // Whether `mesh` or `material` can be called without holding up the frame: what is missing fits the budget, and is
     // taken from it. Whatever does not fit starts to stream.
-    bool fetch_within(size_t& budget, const std::shared_ptr<const Geometry>& geometry);
-    bool fetch_within(size_t& budget, const Material& material);
-    /// Takes in what has finished streaming, and holds it until `release_streamed`.
+    bool fetch_within(size_t& budget, const std::shared_ptr<const Geometry>& geometry, Claims& claims);
+    bool fetch_within(size_t& budget, const Material& material, Claims& claims);
+    /// Takes in what has finished streaming. Call it in each frame.
     Result<void> collect_streamed();
-    void release_streamed() { streamed_.clear(); }
+    /// Whether something that nobody claims is still on its way, and needs `collect_streamed` to be freed.
+    bool has_unclaimed_streams() const;
 
     PoolStatistics statistics() const;
 
 private:
     using ImageKey = std::tuple<const Image*, ColorEncoding, bool>;
+    /// Null until the asset has arrived.
+    using Stream = std::shared_ptr<const void>;
+    template <class Key>
+    using Streams = std::map<Key, std::weak_ptr<Stream>>;
 
     template <class Key, class Value, class Upload>
-    bool fetch_within(size_t& budget, size_t bytes, WeakCache<Key, Value>& cache, std::set<Key>& streaming,
-                      const Key& key, Upload upload);
+    bool fetch_within(size_t& budget, size_t bytes, WeakCache<Key, Value>& cache, Streams<Key>& streams, const Key& key,
+                      Upload upload, Claims& claims);
 
     Device& device_;
     WeakCache<const Geometry*, GpuMesh> meshes_;
@@ -61,9 +68,8 @@ private:
     std::shared_ptr<const Environment> default_environment_;
     Texture brdf_table_;
 
-    std::set<const Geometry*> streaming_meshes_;
-    std::set<ImageKey> streaming_images_;
-    std::vector<std::shared_ptr<const void>> streamed_;
+    Streams<const Geometry*> streaming_meshes_;
+    Streams<ImageKey> streaming_images_;
     std::optional<Streamer> streamer_;  ///< Last, since its jobs refer to the rest.
 };
 

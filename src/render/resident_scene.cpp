@@ -15,6 +15,7 @@ auto key_of(const ResidentScene::Batch& batch) {
 }  // namespace
 
 Result<void> ResidentScene::update(GpuAssets& assets, const SceneState& scene, ScopeMask scopes, UploadPolicy policy) {
+    KACHEL_TRY(assets.collect_streamed());
     if (structure_version_ != scene.structure_version) uploaded_scopes_ = ScopeMask::none();
     if (policy == UploadPolicy::Manual) scopes = ScopeMask::none();
     if (structure_version_ == scene.structure_version && (uploaded_scopes_ & scopes) == scopes && !is_streaming_)
@@ -22,17 +23,20 @@ Result<void> ResidentScene::update(GpuAssets& assets, const SceneState& scene, S
 
     std::optional<size_t> budget;
     if (policy == UploadPolicy::Streamed) budget = kBytesUploadedInAFrame;
-    if (is_streaming_) KACHEL_TRY(assets.collect_streamed());
     KACHEL_TRY(apply(assets, scene, budget, [&](const SceneState::Item& item, bool is_resident) {
         return is_resident || (item.visible && (item.scopes & scopes).any());
     }));
     if (!is_streaming_) uploaded_scopes_ = uploaded_scopes_ | scopes;
+    is_streaming_ |= assets.has_unclaimed_streams();
     return {};
 }
 
 Result<void> ResidentScene::set_residency(GpuAssets& assets, const SceneState& scene, const Chosen& chosen,
                                           bool resident) {
     uploaded_scopes_ = ScopeMask::none();
+    for (size_t index = 0; !resident && index < std::min(residents_.size(), scene.items.size()); ++index) {
+        if (scene.items[index].geometry && chosen(scene.items[index])) residents_[index].awaited.clear();
+    }
     return apply(assets, scene, {},
                  [&](const SceneState::Item& item, bool is_resident) { return chosen(item) ? resident : is_resident; });
 }
@@ -52,19 +56,21 @@ Result<void> ResidentScene::apply(GpuAssets& assets, const SceneState& scene, st
     // What goes is held until the end: a new item may want the same mesh, and a batch must not meet a reused address.
     std::vector<Resident> leaving;
     bool batches_hold = true;
-    const bool was_streaming = std::exchange(is_streaming_, false);
+    is_streaming_ = false;
     Result<void> result;
     for (size_t index = 0; index < scene.items.size(); ++index) {
         const SceneState::Item& item = scene.items[index];
         const bool is_resident = holds(scene, index);
         const bool is_wanted = item.geometry && wanted(item, is_resident);
-        if (residents_[index].mesh && !(is_resident && is_wanted))
+        // An item that this display does not want goes on streaming for the one that does.
+        const Resident& held = residents_[index];
+        const bool is_gone = !item.geometry || held.serial != item.serial;
+        if (held.mesh ? !(is_resident && is_wanted) : is_gone && !held.awaited.empty())
             leaving.push_back(std::exchange(residents_[index], {}));
         if (is_wanted && result) result = bring_in(assets, scene, index, budget, leaving);
         batches_hold = batches_hold && is_in_its_batch(index, item);
     }
     if (!batches_hold) rebatch(scene);
-    if (was_streaming && !is_streaming_) assets.release_streamed();
     structure_version_ = result ? scene.structure_version : 0;
     return result;
 }
@@ -78,10 +84,14 @@ Result<void> ResidentScene::bring_in(GpuAssets& assets, const SceneState& scene,
     MaterialSlot& slot = materials_[item.material];
     words_[index].back() = item.pose;
     std::shared_ptr<const GpuMaterial> material = slot.version == current.version ? slot.gpu.lock() : nullptr;
+    resident.serial = item.serial;
+    const GpuAssets::Claims earlier_claims = std::exchange(resident.awaited, {});
+    GpuAssets::Claims claims;
     if (budget) {
-        const bool mesh_is_ready = resident.mesh || assets.fetch_within(*budget, item.geometry);
-        const bool material_is_ready = material || assets.fetch_within(*budget, current.material);
+        const bool mesh_is_ready = resident.mesh || assets.fetch_within(*budget, item.geometry, claims);
+        const bool material_is_ready = material || assets.fetch_within(*budget, current.material, claims);
         if (!mesh_is_ready || !material_is_ready) {
+            resident.awaited = std::move(claims);
             is_streaming_ = true;
             return {};
         }
@@ -92,7 +102,6 @@ Result<void> ResidentScene::bring_in(GpuAssets& assets, const SceneState& scene,
     }
     if (!resident.mesh) {
         KACHEL_ASSIGN(resident.mesh, assets.mesh(item.geometry));
-        resident.serial = item.serial;
     }
     if (resident.material && resident.material != material) leaving.push_back(resident);
     resident.material = std::move(material);

@@ -44,6 +44,7 @@ private:
         uint64_t serial = 0;
         std::shared_ptr<const GpuMesh> mesh;
         std::shared_ptr<const GpuMaterial> material;
+        GpuAssets::Claims awaited;  ///< While its mesh or material streams.
     };
     struct MaterialSlot {
         uint64_t version = 0;

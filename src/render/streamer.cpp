@@ -37,7 +37,7 @@ void Streamer::work() {
 }
 
 Result<void> Streamer::collect() {
-    KACHEL_TRY(uploader_->advance(kSliceBudget));
+    if (!uploader_->has_finished(uploader_->ticket())) KACHEL_TRY(uploader_->advance(kSliceBudget));
     while (true) {
         std::unique_lock lock(mutex_);
         if (done_.empty() || !uploader_->has_finished(done_.front().ticket)) return {};

@@ -87,8 +87,8 @@ void Context::unbind() {
     if (--depth_ > 0) return;
     if (is_host()) return hand_back_to_host();
     const bool has_displaced = displaced_.context != EGL_NO_CONTEXT;
-    if (!owned_ || (window_ && !has_displaced)) return;
-    if (driver().quirks.has(UnbindBeforeSwitching)) state_.bind_framebuffers(0, 0);
+    if (window_ && !has_displaced) return;
+    if (driver().quirks.has(UnbindBeforeSwitching) && owned_ && is_current()) state_.bind_framebuffers(0, 0);
     // What was displaced may have been lost or destroyed since; its owner will find out.
     if (!has_displaced || !displaced_.restore(*setup_.egl)) leave_thread();
 }

@@ -25,13 +25,15 @@ GlesQueue::GlesQueue(Device& device, ShareGroup& group, std::unique_ptr<Context>
 GlesQueue::~GlesQueue() {
     if (phase_ != Phase::Idle) group_.leave();
     const std::lock_guard lock(group_);
-    if (generation_ != group_.generation()) ring_.abandon_fences();
-    group_.discard([&](Context* current) { ring_.release_all(current); });
+    group_.discard([&](Context* current) {
+        if (generation_ != group_.built()) ring_.abandon_fences();
+        ring_.release_all(current);
+    });
     if (own_context_) group_.remove_context(std::move(own_context_));
 }
 
 void GlesQueue::follow_recovery() {
-    if (std::exchange(generation_, group_.generation()) == group_.generation()) return;
+    if (std::exchange(generation_, group_.built()) == group_.built()) return;
     ring_.abandon_fences();
     ring_.release_all(&context_);
 }
@@ -53,7 +55,8 @@ Result<void> GlesQueue::begin_frame() {
     if (!own_context_) lock.lock();
     expect(Phase::Idle);
     KACHEL_TRY(group_.with_retry([&]() -> Result<void> {
-        if (generation_ != group_.generation() || group_.is_lost() || context_.is_host()) return group_.enter(context_);
+        const bool can_wait_first = own_context_ && generation_ == group_.generation() && context_.is_of(generation_);
+        if (!can_wait_first) return group_.enter(context_);
         KACHEL_TRY(context_.bind());
         Result<void> ready = ring_.wait();
         if (ready) ready = group_.enter(context_);

@@ -39,6 +39,11 @@ ShareGroup::ShareGroup(Setup setup) : setup_(std::move(setup)) {
     main_ = add_context(nullptr);
 }
 
+/// A host's new context may have the address of the one that was lost.
+ShareGroup::~ShareGroup() {
+    if (is_lost()) main().abandon();
+}
+
 std::unique_ptr<Context> ShareGroup::add_context(EglWindow* window) {
     const std::lock_guard lock(*this);
     auto context = std::make_unique<Context>(setup_, records_, window);
@@ -61,6 +66,11 @@ void ShareGroup::remove_context(std::unique_ptr<Context> context) {
 bool ShareGroup::is_entered() {
     const std::lock_guard lock(*this);
     return depth_ > 0;
+}
+
+ShareGroup::Member& ShareGroup::member_for(const Context& context) {
+    return *std::find_if(members_.begin(), members_.end(),
+                         [&](const Member& member) { return member.context == &context; });
 }
 
 Context& ShareGroup::at_hand() {
@@ -90,6 +100,7 @@ void ShareGroup::leave() {
     if (--depth_ == 0) {
         Context& context = *std::exchange(entered_, nullptr);
         if (std::exchange(created_, false)) publish(context);
+        member_for(context).seen_epoch = epoch_;  // What it did itself is no news to it.
         context.unbind();
     }
     unlock();
@@ -105,15 +116,13 @@ Result<void> ShareGroup::open(Context& context) {
 
 /// GL's rule for sharing: the maker fences and flushes; the user waits, and binds again.
 void ShareGroup::acquire_others_work(Context& context) {
-    Member& member =
-        *std::find_if(members_.begin(), members_.end(), [&](const Member& other) { return other.context == &context; });
+    const Member& member = member_for(context);
     if (member.seen_epoch == epoch_) return;
     for (const Publication& publication : publications_) {
         if (publication.by != &context && publication.epoch > member.seen_epoch)
             setup_.gl.WaitSync(publication.fence, 0, GL_TIMEOUT_IGNORED);
     }
-    if (members_.size() > 1) context.state().forget_all();
-    member.seen_epoch = epoch_;
+    context.state().forget_all();
 }
 
 void ShareGroup::publish(Context& context) {

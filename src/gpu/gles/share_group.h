@@ -18,6 +18,9 @@ public:
     static Error loss() { return {ErrorCode::ContextLost, "the GPU was reset, and the context lost"}; }
 
     explicit ShareGroup(Setup setup);
+    ShareGroup(const ShareGroup&) = delete;
+    ShareGroup& operator=(const ShareGroup&) = delete;
+    ~ShareGroup();
 
     const Setup& setup() const { return setup_; }
     Records& records() { return records_; }
@@ -85,8 +88,13 @@ public:
         if (!result && result.error().code == ErrorCode::ContextLost) mark_lost(of_generation);
         return result;
     }
-    void mark_lost(uint64_t of_generation) { generation_.compare_exchange_strong(of_generation, of_generation + 1); }
+    /// One loss counts once, however many calls fail of it.
+    void mark_lost(uint64_t of_generation) {
+        if (of_generation == built_) generation_.compare_exchange_strong(of_generation, of_generation + 1);
+    }
     uint64_t generation() const { return generation_; }
+    /// The generation that the objects' names belong to. Unlike `generation`, it holds still under the lock.
+    uint64_t built() const { return built_; }
     bool is_lost() const { return built_ != generation_; }
 
     template <class Visit>
@@ -106,6 +114,7 @@ private:
         uint64_t epoch;
     };
 
+    Member& member_for(const Context& context);
     Context& at_hand();
     bool is_entered();
     Result<void> open(Context& context);
@@ -125,7 +134,7 @@ private:
     bool created_ = false;
     uint64_t epoch_ = 0;
     std::atomic<uint64_t> generation_{0};
-    std::atomic<uint64_t> built_{0};  ///< The generation that the objects' names belong to.
+    std::atomic<uint64_t> built_{0};
 };
 
 }  // namespace kachel::gles

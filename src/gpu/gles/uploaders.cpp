@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "base/fail.h"
+#include "gpu/gles/enums.h"
 #include "gpu/gles/storage.h"
 #include "gpu/validate.h"
 
@@ -11,6 +12,16 @@ namespace kachel::gles {
 namespace {
 
 constexpr size_t kSliceBytes = 256 << 10;
+/// A driver may take data at once and copy it later, so the clock alone is no limit. This assumes 1 GB/s.
+constexpr std::chrono::nanoseconds kLeastSliceTime{kSliceBytes};
+
+// GL keeps a deleted object for as long as any context has it bound.
+void unbind(Context& context, const BufferRecord& buffer) {
+    context.state().bind_buffer(buffer.desc.usage, 0);
+}
+void unbind(Context& context, const TextureRecord& texture) {
+    context.state().edit_texture(to_gl(texture.desc.type), 0);
+}
 
 /// `Derived::make(registry, record)` does the work.
 template <class Derived>
@@ -46,12 +57,12 @@ public:
     Result<Owner<Handle<Tag>>> make(Registry<Tag, Record>& registry, const Record& wanted) {
         return group_.with_retry([&]() -> Result<Owner<Handle<Tag>>> {
             KACHEL_TRY(group_.enter(*context_));
-            const uint64_t generation = group_.generation();
             context_->hold();
             group_.leave();
 
             Record record = wanted;
             Result<void> made = realize(*context_, record);
+            unbind(*context_, record);
             if (made) made = finish();
             if (!made && context_->was_reset()) made = ShareGroup::loss();
             if (!made) release(*context_, record);
@@ -59,7 +70,7 @@ public:
             KACHEL_TRY(made);
 
             const std::lock_guard lock(group_);
-            if (!context_->is_of(generation) || generation != group_.generation()) return ShareGroup::loss();
+            if (!context_->is_of(group_.generation())) return ShareGroup::loss();
             group_.note_changed();
             return Owner<Handle<Tag>>(device_, registry.add(std::move(record)));
         });
@@ -100,7 +111,7 @@ public:
     Result<void> advance(std::chrono::nanoseconds budget) override {
         const auto deadline = std::chrono::steady_clock::now() + budget;
         return group_.inside([&](Context& context) -> Result<void> {
-            while (!pending_.empty()) {
+            for (int64_t slices = 1; !pending_.empty(); ++slices) {
                 Pending& next = pending_.front();
                 const auto* buffer = std::get_if<BufferHandle>(&next.handle);
                 KACHEL_ASSIGN(const bool done, buffer ? step(context, group_.records().buffers, *buffer, next)
@@ -110,7 +121,7 @@ public:
                     pending_.pop_front();
                     ++finished_;
                 }
-                if (std::chrono::steady_clock::now() >= deadline) break;
+                if (slices * kLeastSliceTime >= budget || std::chrono::steady_clock::now() >= deadline) break;
             }
             return {};
         });
