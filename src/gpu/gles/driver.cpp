@@ -94,4 +94,9 @@ Result<Driver> Driver::inspect(const Gl& gl, const EglDisplay* display, Optimiza
     return driver;
 }
 
+void Driver::distrust_reset_status() {
+    reports_resets = false;
+    capabilities.quirks.emplace_back("every context is reported as reset, so only failing calls reveal a loss");
+}
+
 }  // namespace kachel::gles

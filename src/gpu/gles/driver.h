@@ -12,6 +12,8 @@ struct Driver {
     /// `display` is null in a host's context.
     static Result<Driver> inspect(const Gl& gl, const EglDisplay* display, Optimizations optimizations);
 
+    void distrust_reset_status();
+
     Capabilities capabilities;
     Quirks quirks;
     bool invalidates = false;

@@ -6,6 +6,24 @@
 #include "gpu/gles/storage.h"
 
 namespace kachel::gles {
+namespace {
+
+/// Makes a context and inspects its driver. Returns whether the driver already calls it reset.
+Result<bool> start_context(Context& context, Setup& setup) {
+    KACHEL_TRY(context.create(EGL_NO_CONTEXT, 0));
+    if (Result<void> bound = context.bind(); !bound) {
+        return bound.error().code == ErrorCode::ContextLost ? bound.error()
+                                                            : Error{ErrorCode::NoDriver, bound.error().message};
+    }
+    Result<Driver> driver = Driver::inspect(setup.gl, setup.display.get(), setup.options.optimizations);
+    if (driver) setup.driver = *driver;
+    const bool was_reset = driver && context.was_reset();
+    context.unbind();
+    KACHEL_TRY(driver);
+    return was_reset;
+}
+
+}  // namespace
 
 Result<std::unique_ptr<ShareGroup>> ShareGroup::create(DeviceOptions options, bool adopt_current) {
     Setup setup{std::move(options)};
@@ -17,15 +35,15 @@ Result<std::unique_ptr<ShareGroup>> ShareGroup::create(DeviceOptions options, bo
 
     auto group = std::make_unique<ShareGroup>(std::move(setup));
     Setup& shared = group->setup_;
-    Context& main = group->main();
-    KACHEL_TRY(main.create(EGL_NO_CONTEXT, 0));
-    if (Result<void> bound = main.bind(); !bound) {
-        return bound.error().code == ErrorCode::ContextLost ? bound.error()
-                                                            : Error{ErrorCode::NoDriver, bound.error().message};
+    KACHEL_ASSIGN(bool born_reset, start_context(group->main(), shared));
+    if (born_reset && !adopt_current) {
+        KACHEL_ASSIGN(born_reset, start_context(group->main(), shared));
+        // Twice is no accident: freedreno says so whenever its kernel cannot count faults. Asking ends the context.
+        if (born_reset) {
+            shared.driver.distrust_reset_status();
+            KACHEL_TRY(group->main().create(EGL_NO_CONTEXT, 0));
+        }
     }
-    Result<Driver> driver = Driver::inspect(shared.gl, shared.display.get(), shared.options.optimizations);
-    main.unbind();
-    KACHEL_ASSIGN(shared.driver, std::move(driver));
 
     const std::string folder =
         shared.options.cache_folder.empty() ? ProgramCache::default_folder() : shared.options.cache_folder;
