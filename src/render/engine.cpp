@@ -49,9 +49,7 @@ Result<Display> Engine::create_display(const NativeWindow& window, const RenderS
 
 Result<Display> Engine::create_display(const std::shared_ptr<Kms>& kms, const std::string& connector,
                                        const RenderSettings& settings, std::optional<KmsMode> mode) {
-    Connection connection = kms->connection();
-    connection.owner = kms;
-    KACHEL_ASSIGN(ResourcePool pool, pool_on(connection));
+    KACHEL_ASSIGN(ResourcePool pool, pool_on(kms->connection()));
     return pool.create_display(*kms, connector, settings, mode);
 }
 

@@ -71,7 +71,7 @@ public:
 
     virtual ~Kms() = default;
 
-    /// For `DeviceOptions::connection`. It is good for as long as this object lives.
+    /// For `DeviceOptions::connection`. It keeps the GPU open, and may outlive this object.
     virtual Connection connection() const = 0;
     virtual bool is_atomic() const = 0;
     virtual std::vector<KmsConnector> connectors() const = 0;

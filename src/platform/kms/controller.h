@@ -15,7 +15,7 @@ public:
     Controller(std::shared_ptr<Card> card, std::shared_ptr<Gpu> gpu, KmsOptions options);
 
     const Card& card() const { return *card_; }
-    const Gpu& gpu() const { return *gpu_; }
+    const std::shared_ptr<Gpu>& gpu() const { return gpu_; }
     std::vector<KmsConnector> connectors() const;
 
     Result<std::shared_ptr<Head>> open_head(const std::string& name, std::optional<KmsMode> mode);

@@ -29,7 +29,11 @@ public:
     Session(std::shared_ptr<Controller> controller, EventThread thread)
         : controller_(std::move(controller)), thread_(std::move(thread)) {}
 
-    Connection connection() const override { return {Connection::System::Gbm, controller_->gpu().device()}; }
+    Connection connection() const override {
+        // The GPU alone, so that a device does not keep the screens from the next program.
+        const std::shared_ptr<Gpu>& gpu = controller_->gpu();
+        return {Connection::System::Gbm, gpu->device(), Connection::AngleBackend::Default, gpu};
+    }
     bool is_atomic() const override { return controller_->card().is_atomic(); }
     std::vector<KmsConnector> connectors() const override { return controller_->connectors(); }
 

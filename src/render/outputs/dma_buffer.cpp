@@ -9,6 +9,17 @@ namespace {
 constexpr size_t kMaxImports = 16;
 constexpr std::chrono::minutes kHungGpu{5};
 
+/// The application names each buffer, and hands the picture on.
+class ExportOutput final : public DmaBufferOutput {
+public:
+    using DmaBufferOutput::DmaBufferOutput;
+    using Output::set_target;
+
+    Result<Images> acquire() override { return images_; }
+    bool keeps_picture() const override { return false; }
+    Result<void> set_target(std::shared_ptr<const DmaBuffer> buffer) override { return draw_to(std::move(buffer)); }
+};
+
 }  // namespace
 
 void DmaBufferOutput::forget_buffers() {
@@ -16,7 +27,7 @@ void DmaBufferOutput::forget_buffers() {
     images_ = {{}, {}, {}, false, false, images_.epoch + 1};
 }
 
-Result<void> DmaBufferOutput::set_target(std::shared_ptr<const DmaBuffer> buffer) {
+Result<void> DmaBufferOutput::draw_to(std::shared_ptr<const DmaBuffer> buffer) {
     if (!buffer) return invalid("the dma-buf is null");
     const DmaBuffer* key = buffer.get();
     if (imported_.count(key) == 0) {
@@ -43,7 +54,7 @@ Result<void> DmaBufferOutput::present() {
 }
 
 Result<std::unique_ptr<Output>> make_dma_buffer_output(Device& device, std::shared_ptr<const DmaBuffer> buffer) {
-    auto output = std::make_unique<DmaBufferOutput>(device);
+    auto output = std::make_unique<ExportOutput>(device);
     KACHEL_TRY(output->set_target(std::move(buffer)));
     return output;
 }

@@ -10,16 +10,13 @@ namespace kachel {
 class DmaBufferOutput : public Output {
 public:
     using Output::Output;
-    using Output::set_target;
 
-    Result<Images> acquire() override { return images_; }
     void finish_frame() override;
     /// Waits for the GPU, for a reader that knows nothing of it.
     Result<void> present() override;
-    bool keeps_picture() const override { return false; }
-    Result<void> set_target(std::shared_ptr<const DmaBuffer> buffer) override;
 
 protected:
+    Result<void> draw_to(std::shared_ptr<const DmaBuffer> buffer);
     void forget_buffers();
 
     Images images_;

@@ -13,11 +13,15 @@ public:
         const KmsOutput::Status status = screen_->status();
         if (std::exchange(screen_epoch_, status.epoch) != status.epoch) forget_buffers();
         KACHEL_ASSIGN(auto buffer, screen_->acquire());
-        const bool is_busy = !buffer;
-        if (buffer) KACHEL_TRY(DmaBufferOutput::set_target(std::move(buffer)));
-        Images images = images_;
-        if (is_busy)
-            images = {status.connected ? status.mode.size : Size(), {}, {}, false, !status.connected, images_.epoch};
+        Images images;
+        if (buffer) {
+            KACHEL_TRY(draw_to(std::move(buffer)));
+            images = images_;
+        } else {
+            images.size = status.connected ? status.mode.size : Size();
+            images.is_unplugged = !status.connected;
+            images.epoch = images_.epoch;
+        }
         images.refresh_hz = status.mode.refresh_hz;
         return images;
     }
@@ -32,20 +36,14 @@ public:
     }
 
     bool is_screen() const override { return true; }
-    bool keeps_picture() const override { return true; }
     bool report_to(const KmsOutput::Events& events) override {
         screen_->set_events(events);
         return true;
     }
 
-    using Output::set_target;
-    Result<void> set_target(std::shared_ptr<const DmaBuffer> buffer) override {
-        return Output::set_target(std::move(buffer));
-    }  // NOLINT(bugprone-parent-virtual-call)
-
 private:
     std::unique_ptr<KmsOutput> screen_;
-    bool kernel_waits_;
+    bool kernel_waits_;  ///< The flip waits for the GPU, so the CPU need not.
     uint64_t screen_epoch_ = 0;
 };
 
