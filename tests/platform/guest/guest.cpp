@@ -30,9 +30,10 @@ void plug(int head, bool connected) {
     write_setting("/sys/class/drm/card0/uevent", "change");  // Forcing the status announces nothing.
 }
 
-void expect_on_screen(int head, const Image& expected) {
+void expect_on_screen(int head, const Image& expected, int levels) {
     static int shots = 0;
-    std::string name = fmt::format("{}-{}", ++shots, testing::UnitTest::GetInstance()->current_test_info()->name());
+    std::string name = fmt::format("within-{}-shot-{}-{}", levels, ++shots,
+                                   testing::UnitTest::GetInstance()->current_test_info()->name());
     std::replace(name.begin(), name.end(), '/', '-');
     ASSERT_EQ(std::system(("kms-shot " + name).c_str()), 0);
     save_png(expected, fmt::format("{}/{}-card0-head{}.png", std::getenv("KACHEL_EXPECTED"), name, head)).value();
@@ -47,15 +48,15 @@ bool eventually(const std::function<bool()>& condition) {
     return true;
 }
 
-kms::Node open_bystander(const std::string& path) {
-    kms::Node node = *kms::Node::open(*kms::Libraries::load(), path);
+kms::Node open_bystander() {
+    kms::Node node = *kms::Node::open(*kms::Libraries::load(), kCard);
     node.drm().DropMaster(node.fd());
     return node;
 }
 
-void with_memory(const DmaBuffer& buffer, const std::function<void(uint8_t*)>& use, const std::string& card) {
+void with_memory(const DmaBuffer& buffer, const std::function<void(uint8_t*)>& use) {
     // Mesa exports read-only descriptors, so the way to writable memory is through the card.
-    const kms::Node node = open_bystander(card);
+    const kms::Node node = open_bystander();
     drm_mode_map_dumb request{};
     ASSERT_EQ(node.drm().PrimeFDToHandle(node.fd(), buffer.planes[0].fd, &request.handle), 0);
     ASSERT_EQ(node.drm().Ioctl(node.fd(), DRM_IOCTL_MODE_MAP_DUMB, &request), 0);

@@ -24,16 +24,16 @@ protected:
 /// Plugs a head of the first card in or out, and has the kernel announce it.
 void plug(int head, bool connected);
 
-/// Takes a screenshot, and leaves the picture that the host is to find in it.
-void expect_on_screen(int head, const Image& expected);
+/// Takes a screenshot, and leaves the picture that the host is to find in it, to within `levels` of 255.
+void expect_on_screen(int head, const Image& expected, int levels = 0);
 
 /// Waits for another thread. False if it takes so long that it will never happen.
 bool eventually(const std::function<bool()>& condition);
 
 /// A descriptor of the card's that is not its master.
-kms::Node open_bystander(const std::string& path = kCard);
+kms::Node open_bystander();
 
-/// Gives the CPU a buffer's memory for the length of the call. `card` is the node that it was allocated from.
-void with_memory(const DmaBuffer& buffer, const std::function<void(uint8_t*)>& use, const std::string& card = kCard);
+/// Gives the CPU a buffer's memory for the length of the call.
+void with_memory(const DmaBuffer& buffer, const std::function<void(uint8_t*)>& use);
 
 }  // namespace kachel::test
