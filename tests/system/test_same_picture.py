@@ -67,7 +67,8 @@ def bare_es_30() -> Environment:
     env = {"MESA_GLES_VERSION_OVERRIDE": "3.0", "MESA_EXTENSION_OVERRIDE": dropped}
     sections = info(env, on("llvmpipe"))
     assert any(line.startswith("version OpenGL ES 3.0 ") for line in sections["Driver"])
-    assert [line for line in sections["Fast"] if line.startswith("yes")] == ["yes glInvalidateFramebuffer"]
+    in_es_30 = ["yes glInvalidateFramebuffer", "yes program binaries", "yes uploads on a shared context"]
+    assert [line for line in sections["Fast"] if line.startswith("yes")] == in_es_30
     return env
 
 
