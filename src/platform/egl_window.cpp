@@ -12,8 +12,13 @@ namespace {
 
 using System = Connection::System;
 
+struct X11Visual {
+    EGLint id = 0;
+    bool has_alpha = false;
+};
+
 /// X11 windows are made with a visual, and a config with another draws wrongly or not at all.
-Result<EGLint> x11_visual_of(const NativeWindow& window) {
+Result<X11Visual> x11_visual_of(const NativeWindow& window) {
     // The start of Xlib's XWindowAttributes, with room for the rest.
     struct {
         int x, y, width, height, border_width, depth;
@@ -27,7 +32,7 @@ Result<EGLint> x11_visual_of(const NativeWindow& window) {
         get_attributes(window.connection.handle, window.handle, &attributes) == 0) {
         return invalid("{:#x} is not an X11 window", window.handle);
     }
-    return EGLint(id_of(attributes.visual));
+    return X11Visual{EGLint(id_of(attributes.visual)), attributes.depth == 32};
 }
 
 }  // namespace
@@ -62,13 +67,15 @@ Result<std::unique_ptr<EglWindow>> EglWindow::create(std::shared_ptr<EglDisplay>
     return made;
 }
 
-/// EGL sorts deeper colour first, so the first config is often 10-bit, or has alpha that a compositor would blend by.
+/// EGL sorts deeper colour first, so the first config is often 10-bit or has alpha that is not wanted.
 Result<void> EglWindow::choose_config() {
     const EglLibrary& egl = display_->egl();
-    std::optional<EGLint> visual;
+    std::optional<X11Visual> visual;
     if (native_->connection.system == System::X11) {
         KACHEL_ASSIGN(visual, x11_visual_of(*native_));
     }
+    // Without alpha, Mesa leaves a 32-bit X11 window fully transparent, and an sRGB Wayland window black.
+    const bool needs_alpha = native_->connection.system == System::Wayland || (visual && visual->has_alpha);
     const EGLint wanted[] = {
         EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT, EGL_SURFACE_TYPE, EGL_WINDOW_BIT, EGL_DEPTH_SIZE, 24, EGL_NONE};
     EGLint count = 0;
@@ -77,7 +84,7 @@ Result<void> EglWindow::choose_config() {
     if (count > 0 && !egl.ChooseConfig(display_->handle(), wanted, configs.data(), count, &count))
         return egl.failure("eglChooseConfig");
 
-    std::optional<std::tuple<bool, bool, bool, EGLint, EGLint, EGLint>> best;
+    std::optional<std::tuple<bool, bool, bool, bool, EGLint, EGLint, EGLint>> best;
     for (EGLConfig config : configs) {
         EGLint id = 0, red = 0, alpha = 0, samples = 0, depth = 0, stencil = 0;
         for (const auto& [name, value] : {std::pair(EGL_NATIVE_VISUAL_ID, &id),
@@ -88,7 +95,8 @@ Result<void> EglWindow::choose_config() {
                                           {EGL_STENCIL_SIZE, &stencil}}) {
             if (!egl.GetConfigAttrib(display_->handle(), config, name, value)) return egl.failure("eglGetConfigAttrib");
         }
-        const std::tuple flaws(samples > 1, visual && id != *visual, red != 8, alpha, depth, stencil);
+        const std::tuple flaws(samples > 1, needs_alpha && alpha != 8, visual && id != visual->id, red != 8, alpha,
+                               depth, stencil);
         if (best && *best <= flaws) continue;
         best = flaws;
         config_ = config;
@@ -118,12 +126,30 @@ Result<void> EglWindow::create_surface() {
         return error;
     }
     interval_is_set_ = false;
+    first_size_.reset();
     return {};
 }
 
 Result<Size> EglWindow::open() {
     if (!native_) return Size();
     if (surface_ == EGL_NO_SURFACE) KACHEL_TRY(create_surface());
+    KACHEL_ASSIGN(const Size size, query_size());
+    if (!first_size_) first_size_ = size;
+    if (size == *first_size_ || !must_replace_to_resize()) return size;
+    close();
+    return open();
+}
+
+/// Mesa picks the next buffer as soon as the surface is made current, as it is again after each turn of another
+/// context, and keeps that buffer through a resize. The frame would be cropped, and in a still scene stay so.
+bool EglWindow::must_replace_to_resize() const {
+    const System system = native_->connection.system;
+    // If another thread draws, the surface is current there, and that thread will come here before its next frame.
+    const bool draws_here = !drawing_thread_ || *drawing_thread_ == std::this_thread::get_id();
+    return draws_here && (system == System::X11 || system == System::Wayland);
+}
+
+Result<Size> EglWindow::query_size() {
     // Until it swaps, Mesa answers with the size of the last buffer, and not of the next.
     if (wayland_) return native_->size;
     const EglLibrary& egl = display_->egl();
@@ -158,6 +184,7 @@ void EglWindow::resize(Size size) {
 }
 
 Result<void> EglWindow::swap() {
+    drawing_thread_ = std::this_thread::get_id();
     const EglLibrary& egl = display_->egl();
     if (!interval_is_set_ && !egl.SwapInterval(display_->handle(), native_->vsync ? 1 : 0))
         return egl.failure("eglSwapInterval");

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <thread>
 
 #include "platform/egl_display.h"
 
@@ -37,12 +38,16 @@ private:
 
     Result<void> choose_config();
     Result<void> create_surface();
+    Result<Size> query_size();
+    bool must_replace_to_resize() const;
 
     std::shared_ptr<EglDisplay> display_;
     std::optional<NativeWindow> native_;
     std::shared_ptr<WaylandWindow> wayland_;
     EGLConfig config_ = nullptr;
     EGLSurface surface_ = EGL_NO_SURFACE;
+    std::optional<Size> first_size_;  ///< Of this surface.
+    std::optional<std::thread::id> drawing_thread_;
     bool encodes_srgb_ = false;
     bool has_stencil_ = false;
     bool interval_is_set_ = false;
