@@ -19,8 +19,9 @@ def test_help_and_version_succeed(arguments: str, words: str) -> None:
     assert not outcome.stderr
 
 
-def test_manual_has_every_option() -> None:
-    options = set(re.findall(r"--[a-z-]+", run(KACHEL, "render", "--help").stdout))
+@pytest.mark.parametrize("command", ["render", "view"])
+def test_manual_has_every_option(command: str) -> None:
+    options = set(re.findall(r"--[a-z-]+", run(KACHEL, command, "--help").stdout))
     assert options - set(re.findall(r"--[a-z-]+", (ROOT / "docs/cli.md").read_text())) == set()
 
 
@@ -34,6 +35,14 @@ def test_manual_has_every_option() -> None:
         ("demo --msaa", "--msaa needs a value"),
         ("demo teapot", "tiles, spheres, crowd"),
         ("info extra", "extra"),
+        ("view", "a scene or --demo is required"),
+        ("view --kms HDMI-A-1", "a scene or --demo is required"),
+        ("view a.gltf --demo tiles", "excludes"),
+        ("view --demo teapot", "tiles, spheres, crowd"),
+        ("view --kms missing.gltf", "missing.gltf"),
+        ("view missing.gltf --kms", "missing.gltf"),
+        ("view missing.gltf --kms HDMI-A-1", "missing.gltf"),
+        ("view a.gltf -o a.png", "-o"),
     ],
 )
 def test_incomplete_command_is_refused(tmp_path: Path, arguments: str, words: str) -> None:
@@ -84,6 +93,10 @@ def test_no_driver_is_status_3(tmp_path: Path, name: str, value: str) -> None:
     assert "EGL" in refusal("render", save(tmp_path, square()), env=env, status=3)
     assert "EGL" in run(KACHEL, "info", env=env, status=3).stderr
     assert "line 1" in refusal("render", save(tmp_path, b"{"), env=env, status=2)
+
+
+def test_only_view_loads_sdl() -> None:
+    assert "SDL" not in run("ldd", KACHEL).stdout
 
 
 def test_info() -> None:

@@ -1,11 +1,31 @@
 find_package(CLI11 REQUIRED)
+find_package(SDL2 2.26 CONFIG QUIET)
+option(KACHEL_SDL2 "Let kachel view open windows, through SDL2" ${SDL2_FOUND})
 
 add_executable(kachel-cli
-  arguments.cpp camera_rig.cpp demos.cpp info.cpp main.cpp render.cpp stage.cpp terminal.cpp)
+  arguments.cpp camera_rig.cpp demos.cpp info.cpp main.cpp render.cpp stage.cpp terminal.cpp
+  view/input.cpp view/traffic_meter.cpp view/view.cpp)
 kachel_configure(kachel-cli)
 set_target_properties(kachel-cli PROPERTIES OUTPUT_NAME kachel)
+target_include_directories(kachel-cli PRIVATE .)
 target_compile_definitions(kachel-cli PRIVATE KACHEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kachel-cli PRIVATE kachel::kachel CLI11::CLI11 fmt::fmt Threads::Threads)
 if(WIN32) # Arguments must arrive in UTF-8.
   target_sources(kachel-cli PRIVATE ${PROJECT_SOURCE_DIR}/cmake/toolchains/utf8.$<IF:$<BOOL:${MINGW}>,rc,manifest>)
+endif()
+
+if(KACHEL_SDL2)
+  # Only the headers are needed: the library is loaded at run time.
+  find_package(SDL2 2.26 CONFIG REQUIRED)
+  target_sources(kachel-cli PRIVATE view/sdl_library.cpp view/window.cpp)
+  target_include_directories(kachel-cli SYSTEM PRIVATE $<TARGET_PROPERTY:SDL2::SDL2,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(kachel-cli PRIVATE ${CMAKE_DL_LIBS})
+else()
+  target_sources(kachel-cli PRIVATE view/no_window.cpp)
+endif()
+
+if(KACHEL_KMS)
+  target_sources(kachel-cli PRIVATE view/console.cpp view/kms_screen.cpp)
+else()
+  target_sources(kachel-cli PRIVATE view/no_kms_screen.cpp)
 endif()

@@ -88,7 +88,8 @@ void add_camera_options(CLI::App& app, CameraOptions& camera) {
 void add_picture_options(CLI::App& app, Options& options) {
     RenderSettings& settings = options.settings;
     add(app, "--size", "WxH", "In pixels. Default: 1280x720", "a size such as 1920x1080", [&](Text text) {
-        return scan(text, "%9d%*1[xX]%9d", options.size.width, options.size.height) && !options.size.empty();
+        Size& size = options.size.emplace();
+        return scan(text, "%9d%*1[xX]%9d", size.width, size.height) && !size.empty();
     });
     add(app, "--env", "FILE.hdr|none",
         "The light from all around. Default: a studio, and a sun if the file has no light", "a file",
@@ -114,29 +115,17 @@ void add_picture_options(CLI::App& app, Options& options) {
         [](Text text) { return text == "gles"; });
 }
 
-void add_time_options(CLI::App& app, Options& options) {
-    add(app, "--frames", "N", "How many frames to draw; the last is saved. Default: 1",
-        fmt::format("a count from 1 to {}", kMaxFrames), [&](Text text) {
-            return scan(text, "%9d", options.frames) && options.frames >= 1 && options.frames <= kMaxFrames;
-        });
-    app.add_flag("--play", options.play, "Advance the animation by 1/60 s a frame, in a loop");
+void add_time_options(CLI::App& app, Options& options, Text frames_help) {
+    add(app, "--frames", "N", frames_help, fmt::format("a count from 1 to {}", kMaxFrames), [&](Text text) {
+        int& frames = options.frames.emplace();
+        return scan(text, "%9d", frames) && frames >= 1 && frames <= kMaxFrames;
+    });
+    app.add_flag("--play", options.play, "Play the animation, in a loop");
     add(app, "--time", "SECONDS", "Where in the animation the first frame is", "a time of 0 or more",
         [&](Text text) { return parse_number(text, options.time.emplace()) && *options.time >= 0; });
 }
 
-CLI::Option* add_render_options(CLI::App& app, Options& options) {
-    CLI::Option* output =
-        add(app, "-o,--output", "OUT.png", "Where to save the picture", "the name of a PNG file", [&](Text text) {
-            options.output = text;
-            return !text.empty() && (extension_of(text) == ".png" || extension_of(text).empty());
-        });
-    add_camera_options(app, options.camera);
-    add_picture_options(app, options);
-    add_time_options(app, options);
-    add(app, "--report", "FILE.json", "Save the traffic of every frame",
-        "the name of a JSON file: this version writes no other report",
-        [&](Text text) { return extension_of(options.report = text) == ".json"; });
-
+void add_traffic_options(CLI::App& app, Options& options) {
     std::string profiles;
     for (const GpuProfile& profile : gpu_profiles())
         profiles += fmt::format("{}{}", profiles.empty() ? "" : "|", profile.name);
@@ -147,7 +136,52 @@ CLI::Option* add_render_options(CLI::App& app, Options& options) {
             return bool(profile);
         });
     app.add_flag("--explain", options.explain, "Print the last frame's plan, with the reason for every load and store");
+}
+
+void add_file_options(CLI::App& app, Options& options) {
+    add(app, "--animation", "NAME|INDEX", "Which one to use. Default: the first, and any that move other nodes",
+        "a name", [&](Text text) { return !options.animation.emplace(text).empty(); });
+    app.add_option("--root", options.root, "The folder that the file's URIs may not leave. Default: its own")
+        ->type_name("FOLDER");
+}
+
+CLI::Option* add_render_options(CLI::App& app, Options& options) {
+    CLI::Option* output =
+        add(app, "-o,--output", "OUT.png", "Where to save the picture", "the name of a PNG file", [&](Text text) {
+            options.output = text;
+            return !text.empty() && (extension_of(text) == ".png" || extension_of(text).empty());
+        });
+    add_camera_options(app, options.camera);
+    add_picture_options(app, options);
+    add_time_options(app, options, "How many frames to draw, 1/60 s apart; the last is saved. Default: 1");
+    add(app, "--report", "FILE.json", "Save the traffic of every frame",
+        "the name of a JSON file: this version writes no other report",
+        [&](Text text) { return extension_of(options.report = text) == ".json"; });
+    add_traffic_options(app, options);
     return output;
+}
+
+void add_view_options(CLI::App& app, Options& options) {
+    CLI::Option* file = app.add_option("scene", options.scene, "A .gltf or .glb file")->type_name("SCENE");
+    add(app, "--demo", "NAME", "A built-in scene instead: " + demo_names(), "a name", [&](Text text) {
+        options.is_demo = true;
+        return !(options.scene = text).empty();
+    })->excludes(file);
+    add(app, "--kms", "[CONNECTOR]", "Drive a screen directly, as when there is no window system", "a connector",
+        [&, file](Text text) {
+            // In `--kms car.glb` the word is the scene.
+            const bool is_scene = file->empty() && !extension_of(text).empty();
+            if (is_scene) options.scene = text;
+            options.kms = is_scene ? "" : text;
+            return true;
+        })
+        ->expected(0, 1);
+    add_camera_options(app, options.camera);
+    add_picture_options(app, options);
+    add_time_options(app, options, "End after this many frames, drawn even if nothing moves");
+    add_traffic_options(app, options);
+    add_file_options(app, options);
+    app.footer("Drag or arrows: orbit. Right drag: pan. Wheel, + and -: zoom. r: reset. Space: pause. q: quit.");
 }
 
 /// CLI11 says "--msaa: 1 required 1|4 missing".
@@ -162,7 +196,7 @@ Error usage_error(const CLI::App& app, Text problem) {
     if (!commands.empty())
         return {ErrorCode::InvalidInput, fmt::format("{}; see kachel {} --help", problem, commands[0]->get_name())};
     const std::vector<std::string> words = app.remaining();
-    return {ErrorCode::InvalidInput, fmt::format("{}name a command: render, demo or info; see kachel --help",
+    return {ErrorCode::InvalidInput, fmt::format("{}name a command: render, view, demo or info; see kachel --help",
                                                  words.empty() ? "" : "'" + words[0] + "' is unknown; ")};
 }
 
@@ -179,10 +213,10 @@ Result<std::optional<Options>> parse_arguments(int argc, const char* const* argv
     CLI::App* render = app.add_subcommand("render", "Draw a glTF file with no window, and say what the frame cost");
     render->add_option("scene", options.scene, "A .gltf or .glb file")->required()->type_name("SCENE");
     add_render_options(*render, options)->required();
-    add(*render, "--animation", "NAME|INDEX", "Which one to use. Default: the first, and any that move other nodes",
-        "a name", [&](Text text) { return !options.animation.emplace(text).empty(); });
-    render->add_option("--root", options.root, "The folder that the file's URIs may not leave. Default: its own")
-        ->type_name("FOLDER");
+    add_file_options(*render, options);
+
+    CLI::App* view = app.add_subcommand("view", "Show a scene in a window or on a KMS screen, with its live traffic");
+    add_view_options(*view, options);
 
     CLI::App* demo = app.add_subcommand("demo", "Draw a built-in scene; takes the options of render");
     demo->add_option("name", options.scene, "One of: " + demo_names())->type_name("NAME");
@@ -199,7 +233,9 @@ Result<std::optional<Options>> parse_arguments(int argc, const char* const* argv
         return usage_error(app, reworded(error.what()));
     }
     if (app.get_subcommands().empty()) return usage_error(app, "");
-    options.command = *info ? Options::Command::Info : *demo ? Options::Command::Demo : Options::Command::Render;
+    if (*view && options.scene.empty()) return usage_error(app, "a scene or --demo is required");
+    options.command = *info ? Options::Command::Info : *view ? Options::Command::View : Options::Command::Render;
+    if (*demo) options.is_demo = true;
     if (options.output.empty()) options.output = "kachel-demo.png";
     return options;
 }

@@ -1,6 +1,7 @@
 #include "camera_rig.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace kachel::cli {
 namespace {
@@ -13,10 +14,21 @@ Transform placement_of(const Scene& scene, NodeId node) {
     return placement;
 }
 
+/// An orthographic camera zooms without moving. One that moves leaves behind the planes that suited its place.
+Camera zoomed(Camera camera, float zoom) {
+    if (camera.projection == Camera::Projection::Orthographic) {
+        camera.half_height /= zoom;
+    } else if (zoom != 1) {
+        camera = {camera.projection, camera.vertical_fov};
+    }
+    return camera;
+}
+
 }  // namespace
 
 Result<CameraRig> CameraRig::create(Stage& stage, const CameraOptions& options, Size size) {
     Scene& scene = stage.scene;
+    scene.commit();
     const bool uses_viewpoint = stage.viewpoint && !options.eye;
     Camera camera = uses_viewpoint ? stage.viewpoint->camera : Camera();
     if (options.fov_degrees) {
@@ -42,18 +54,36 @@ Result<CameraRig> CameraRig::create(Stage& stage, const CameraOptions& options, 
             rig.start_.position + forward * std::max(glm::dot(rig.target_ - rig.start_.position, forward), 0.0F);
         rig.follows_ = stage.viewpoint->node;
     }
+    rig.camera_ = camera;
+    rig.spin_degrees_ = options.spin_degrees;
     rig.node_ = scene.add_camera(camera, rig.start_);
     return rig;
 }
 
-void CameraRig::place(Scene& scene, float turn) const {
+void CameraRig::place(Scene& scene, double seconds, const Orbit& orbit) const {
     if (follows_) scene.commit();
     Transform placement = follows_ ? placement_of(scene, follows_) : start_;
-    if (turn != 0) {
-        const Quat rotation = rotation_about({0, 1, 0}, turn);
-        placement = {target_ + rotation * (placement.position - target_), rotation * placement.rotation};
-    }
+    const Vec3 arm = placement.position - target_;
+
+    const float turn = orbit.turn + radians(float(std::fmod(spin_degrees_ * kFramesPerSecond * seconds, 360)));
+    const Quat rotation =
+        rotation_about({0, 1, 0}, turn) * rotation_about(placement.rotation * Vec3(1, 0, 0), -orbit.rise);
+    const bool is_perspective = camera_.projection == Camera::Projection::Perspective;
+    const float height =
+        2 * (is_perspective ? glm::length(arm) * std::tan(camera_.vertical_fov / 2) : camera_.half_height);
+
+    placement.rotation = rotation * placement.rotation;
+    // As a difference, so that a camera that has not moved is exactly where it was put.
+    placement.position += rotation * arm / (is_perspective ? orbit.zoom : 1) - arm;
+    placement.position += placement.rotation * Vec3(orbit.pan * height, 0);
     scene.set_transform(node_, placement);
+    scene.set_camera(node_, zoomed(camera_, orbit.zoom));
+}
+
+Orbit CameraRig::short_of_the_poles(Orbit orbit) const {
+    const float elevation = std::asin(std::clamp((start_.rotation * Vec3(0, 0, 1)).y, -1.0F, 1.0F));
+    orbit.rise = std::clamp(orbit.rise, -kPi / 2 - elevation, kPi / 2 - elevation);
+    return orbit;
 }
 
 }  // namespace kachel::cli

@@ -6,6 +6,7 @@ namespace kachel::cli {
 
 /// `kachel render` and `kachel demo`.
 Result<void> render(const Options& options);
+Result<void> view(const Options& options);
 Result<void> info();
 
 }  // namespace kachel::cli

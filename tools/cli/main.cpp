@@ -13,7 +13,8 @@ constexpr int kNoDriver = 3;
 Result<void> run(int argc, const char* const* argv) {
     KACHEL_ASSIGN(const std::optional<cli::Options> options, cli::parse_arguments(argc, argv));
     if (!options) return {};
-    return options->command == cli::Options::Command::Info ? cli::info() : cli::render(*options);
+    if (options->command == cli::Options::Command::Info) return cli::info();
+    return options->command == cli::Options::Command::View ? cli::view(*options) : cli::render(*options);
 }
 
 }  // namespace

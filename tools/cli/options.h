@@ -9,6 +9,10 @@
 
 namespace kachel::cli {
 
+inline constexpr Size kDefaultSize{1280, 720};
+/// The rate that `render` animates at, and that `--spin` counts in.
+inline constexpr double kFramesPerSecond = 60;
+
 struct CameraOptions {
     std::optional<Vec3> eye;
     std::optional<Vec3> target;
@@ -18,13 +22,15 @@ struct CameraOptions {
 
 /// What the command line asks for.
 struct Options {
-    enum class Command { Render, Demo, Info };
+    enum class Command { Render, View, Info };
 
     Command command = Command::Render;
     std::string scene;  ///< A file, or a demo's name.
+    bool is_demo = false;
     std::string root;
     std::string output;
-    Size size{1280, 720};
+    std::optional<std::string> kms;  ///< A connector, or an empty name for any.
+    std::optional<Size> size;
     CameraOptions camera;
     std::optional<std::string> environment;
     RenderSettings settings;
@@ -32,7 +38,7 @@ struct Options {
     std::optional<bool> shadows;
     std::optional<bool> bloom;
 
-    int frames = 1;
+    std::optional<int> frames;
     bool play = false;
     std::optional<float> time;
     std::optional<std::string> animation;

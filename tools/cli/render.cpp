@@ -1,4 +1,3 @@
-#include <cmath>
 #include <cstdio>
 #include <filesystem>
 #include <future>
@@ -14,8 +13,6 @@
 namespace kachel::cli {
 namespace {
 
-constexpr double kFramesPerSecond = 60;
-
 /// Finds a mistyped destination before the work, and before the other output has been replaced.
 Result<void> check_destination(const std::string& path) {
     namespace fs = std::filesystem;
@@ -29,22 +26,16 @@ Result<void> check_destination(const std::string& path) {
     return {};
 }
 
-void pose(Stage& stage, const Options& options, int frame) {
-    if (!stage.pose || !(options.play || options.time || options.animation)) return;
-    stage.pose(stage.scene, float(options.time.value_or(0) + (options.play ? frame / kFramesPerSecond : 0)));
-}
-
 Result<Report> draw_frames(Display& display, Stage& stage, const Options& options) {
-    pose(stage, options, 0);
-    stage.scene.commit();
-    KACHEL_ASSIGN(const CameraRig rig, CameraRig::create(stage, options.camera, options.size));
+    KACHEL_ASSIGN(const CameraRig rig, CameraRig::create(stage, options.camera, display.size()));
     display.set_camera(rig.node());
 
     Report report = display.start_report(options.gpu);
-    Progress progress(options.frames);
-    for (int frame = 0; frame < options.frames; ++frame) {
-        pose(stage, options, frame);
-        rig.place(stage.scene, radians(float(std::fmod(double(options.camera.spin_degrees) * frame, 360))));
+    const int frames = options.frames.value_or(1);
+    Progress progress(frames);
+    for (int frame = 0; frame < frames; ++frame) {
+        pose(stage, options, frame / kFramesPerSecond);
+        rig.place(stage.scene, frame / kFramesPerSecond);
         KACHEL_ASSIGN(const bool drew, display.draw(stage.scene));
         // The table shows one frame, so only a report needs the others.
         if (drew && options.report.empty() && frame > 0) report.frames.back() = {};
@@ -67,13 +58,7 @@ Result<void> render(const Options& options) {
     KACHEL_ASSIGN(Stage stage, pending.get());
     KACHEL_TRY(engine);
 
-    if (!stage.pose && (options.play || options.time))
-        complain("warning", "the scene has no animation, so --play and --time change nothing");
-
-    RenderSettings settings = options.settings;
-    settings.shadows = options.shadows.value_or(stage.shadows);
-    settings.bloom = options.bloom.value_or(stage.bloom);
-    KACHEL_ASSIGN(Display display, engine->create_display(options.size, settings));
+    KACHEL_ASSIGN(Display display, engine->create_display(options.size.value_or(kDefaultSize), stage.settings));
     KACHEL_ASSIGN(const Report report, draw_frames(display, stage, options));
 
     KACHEL_ASSIGN(const Image picture, display.read_pixels());

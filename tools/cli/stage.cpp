@@ -83,14 +83,24 @@ Result<std::shared_ptr<const Environment>> environment_named(const std::optional
 
 Result<Stage> make_stage(const Options& options) {
     auto pending = std::async(environment_named, options.environment);
-    KACHEL_ASSIGN(Stage stage,
-                  options.command == Options::Command::Demo ? make_demo(options.scene) : load_stage(options));
+    KACHEL_ASSIGN(Stage stage, options.is_demo ? make_demo(options.scene) : load_stage(options));
     KACHEL_ASSIGN(auto environment, pending.get());
     stage.scene.set_environment(std::move(environment), options.environment ? 1 : stage.studio_intensity);
     if (!options.environment && !stage.has_light) {
         stage.scene.add_light({Light::Type::Directional, Vec3(1), 2}, Transform::look_at({-0.5F, 1, 0.6F}, Vec3(0)));
     }
+    stage.settings = options.settings;
+    stage.settings.shadows = options.shadows.value_or(stage.shadows);
+    stage.settings.bloom = options.bloom.value_or(stage.bloom);
+    if (!stage.pose && (options.play || options.time))
+        complain("warning", "the scene has no animation, so --play and --time change nothing");
+    pose(stage, options, 0);
     return stage;
+}
+
+void pose(Stage& stage, const Options& options, double seconds) {
+    if (!stage.pose || !(options.play || options.time || options.animation)) return;
+    stage.pose(stage.scene, float(options.time.value_or(0) + (options.play ? seconds : 0)));
 }
 
 }  // namespace kachel::cli

@@ -22,11 +22,14 @@ struct Stage {
     float studio_intensity = 1;
     bool shadows = false;
     bool bloom = false;
+    RenderSettings settings;  ///< The options', with the two above where the options are silent.
     /// Poses the scene. Empty if nothing in it moves.
     std::function<void(Scene&, float seconds)> pose;
 };
 
-/// Loads the file or builds the demo, and lights it.
+/// Loads the file or builds the demo, lights it, and poses it for the first frame.
 Result<Stage> make_stage(const Options& options);
+/// Poses the scene as the options have it, `seconds` after the first frame.
+void pose(Stage& stage, const Options& options, double seconds);
 
 }  // namespace kachel::cli

@@ -20,16 +20,20 @@ void complain(std::string_view kind, std::string_view message) {
     std::fprintf(stderr, "%s\n", line.c_str());
 }
 
-Progress::~Progress() {
+StatusLine::~StatusLine() {
     if (shown_) std::fputs("\r\x1b[K", stderr);
+}
+
+void StatusLine::show(std::string_view text) {
+    if (isatty(fileno(stderr)) == 0) return;
+    std::fprintf(stderr, "\r%.*s\x1b[K", int(text.size()), text.data());
+    shown_ = true;
 }
 
 void Progress::show(int done) {
     if (Clock::now() - last_ < std::chrono::milliseconds(250)) return;
     last_ = Clock::now();
-    if (isatty(fileno(stderr)) == 0) return;
-    std::fprintf(stderr, "\rFrame %d of %d", done, total_);
-    shown_ = true;
+    line_.show(fmt::format("Frame {} of {}", done, total_));
 }
 
 }  // namespace kachel::cli

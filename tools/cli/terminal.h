@@ -8,13 +8,24 @@ namespace kachel::cli {
 /// Prints "kachel: KIND: MESSAGE" to standard error. Control characters in a file's name stay harmless.
 void complain(std::string_view kind, std::string_view message);
 
+/// A line on standard error that is written over, and cleared at the end. Only a terminal gets it.
+class StatusLine {
+public:
+    StatusLine() = default;
+    StatusLine(const StatusLine&) = delete;
+    StatusLine& operator=(const StatusLine&) = delete;
+    ~StatusLine();
+
+    void show(std::string_view text);
+
+private:
+    bool shown_ = false;
+};
+
 /// A line on a terminal that counts frames, once the work has gone on for long enough to need one.
 class Progress {
 public:
     explicit Progress(int total) : total_(total) {}
-    Progress(const Progress&) = delete;
-    Progress& operator=(const Progress&) = delete;
-    ~Progress();
 
     void show(int done);
 
@@ -22,7 +33,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     int total_;
-    bool shown_ = false;
+    StatusLine line_;
     Clock::time_point last_ = Clock::now();
 };
 
