@@ -1,4 +1,9 @@
 file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+find_package(SDL2 2.26 CONFIG QUIET)
+if(NOT SDL2_FOUND)
+  list(FILTER examples EXCLUDE REGEX "/windows\\.cpp$")
+endif()
+
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
   string(REPLACE _ - name example-${name})
@@ -6,3 +11,7 @@ foreach(source IN LISTS examples)
   kachel_configure(${name})
   target_link_libraries(${name} PRIVATE kachel::kachel)
 endforeach()
+
+if(SDL2_FOUND)
+  target_link_libraries(example-windows PRIVATE SDL2::SDL2)
+endif()
