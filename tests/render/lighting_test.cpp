@@ -200,6 +200,12 @@ TEST_F(Shadows, ASpotsGrowsWithDistance) {
     expect_shadow({0.4F, 0.3F}, 0.3F);
 }
 
+TEST_F(Shadows, ASpotShinesThroughItsOwnBulb) {
+    scene.add_mesh(make_sphere(0.08F), wall, {}, add_spot());
+    add(matte(), at({-0.8F, 0.15F, 1}, 0.15F));
+    expect_shadow({0.4F, 0.3F}, 0.3F);
+}
+
 TEST_F(Shadows, AFloorFarLargerThanItsCastersCostsNoSharpness) {
     scene.remove(scene.subtree().front());
     scene.set_transform(camera, Transform::look_at({0, kEyeZ, 0}, Vec3(0), {0, 0, -1}));

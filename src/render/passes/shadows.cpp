@@ -12,6 +12,8 @@ namespace {
 // Sixteen bits of perspective depth are no coarser than a texel up to this ratio of far to near.
 constexpr float kMaxSpotDepthRatio = 128;
 constexpr float kWidestSpot = radians(160);
+/// As a share of the whole scene.
+constexpr float kLargestFixture = 0.125F;
 /// The filter must not reach into the next tile.
 constexpr float kBorderTexels = 2;
 
@@ -35,6 +37,22 @@ Bounds caster_bounds(const SceneState& scene, Vec3 direction, ScopeMask scopes) 
     return casters.empty() ? Bounds{Vec3(-1), Vec3(1)} : casters;
 }
 
+/// How far a spot light's own fixture reaches in front of it: a small mesh around the light, such as a bulb or a cover,
+/// which would otherwise put everything in shadow. 0 if it has none.
+float fixture_depth(const SceneState& scene, const SceneState::PlacedLight& placed) {
+    const float scene_radius = glm::length(scene.bounds.half_size());
+    float depth = 0;
+    for (size_t item = 0; item < scene.items.size(); ++item) {
+        const Bounds box = scene.boxes.get(item);
+        if (box.empty() || glm::clamp(placed.position, box.min, box.max) != placed.position) continue;
+        if (glm::length(box.half_size()) > scene_radius * kLargestFixture) continue;
+        const float far_side = glm::dot(box.center() - placed.position, placed.direction) +
+                               glm::dot(box.half_size(), glm::abs(placed.direction));
+        depth = std::max({depth, far_side * 1.01F, scene_radius / kMaxSpotDepthRatio});
+    }
+    return depth;
+}
+
 std::pair<View, Vec2> aim_light(const SceneState& scene, const SceneState::PlacedLight& placed, ScopeMask scopes,
                                 int side) {
     const float widening = float(side) / (float(side) - 4 * kBorderTexels);
@@ -42,6 +60,7 @@ std::pair<View, Vec2> aim_light(const SceneState& scene, const SceneState::Place
     if (placed.light.type == Light::Type::Spot) {
         const float slope = std::tan(std::clamp(placed.light.outer_cone, 0.001F, kWidestSpot / 2)) * widening;
         camera.vertical_fov = 2 * std::atan(slope);
+        camera.near_plane = fixture_depth(scene, placed);
         const Bounds reach{placed.position - placed.light.range, placed.position + placed.light.range};
         const Bounds lit{glm::max(reach.min, scene.bounds.min), glm::min(reach.max, scene.bounds.max)};
         return {View::of(camera, facing(placed.position, placed.direction), 1, lit, kMaxSpotDepthRatio),
