@@ -140,7 +140,9 @@ private:
 
     /// From an engine of its own, so that it neither shares a fault of the windows' pool nor repairs one.
     void save_reference(const Pane& pane, Size size, const std::string& path) {
-        kachel::Display display = headless_.create_display(size, pane.display->settings()).value();
+        // On the windows' connection: ANGLE on Vulkan crashes if a headless EGL display draws before a window does.
+        if (!reference_engine_) reference_engine_ = Engine::create({engine_->device().connection()}).value();
+        kachel::Display display = reference_engine_->create_display(size, pane.display->settings()).value();
         display.set_camera(pane.camera);
         display.draw(scene_).value();
         save_png(display.read_pixels().value(), path).value();
@@ -148,9 +150,8 @@ private:
 
     Scene scene_;
     NodeId box_;
-    // First: ANGLE keeps one table of Vulkan functions, and a later headless display would empty the swap chain's.
-    Engine headless_ = Engine::create().value();
     std::optional<Engine> engine_;
+    std::optional<Engine> reference_engine_;
     std::map<std::string, Pane> windows_;
 };
 
