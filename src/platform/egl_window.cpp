@@ -146,12 +146,14 @@ bool EglWindow::must_replace_to_resize() const {
     const System system = native_->connection.system;
     // If another thread draws, the surface is current there, and that thread will come here before its next frame.
     const bool draws_here = !drawing_thread_ || *drawing_thread_ == std::this_thread::get_id();
-    return draws_here && (system == System::X11 || system == System::Wayland);
+    return draws_here && (system == System::X11 || system == System::Wayland || system == System::Windows);
 }
 
 Result<Size> EglWindow::query_size() {
     // Until it swaps, Mesa answers with the size of the last buffer, and not of the next.
     if (wayland_) return native_->size;
+    // So does ANGLE on Direct3D, which resizes its swap chain only after it has presented.
+    if (native_->connection.system == System::Windows && !native_->size.empty()) return native_->size;
     const EglLibrary& egl = display_->egl();
     Size size;
     if (egl.QuerySurface(display_->handle(), surface_, EGL_WIDTH, &size.width) &&
