@@ -1,0 +1,74 @@
+"""Runs Windows programs under Wine, on a screen of their own."""
+
+import os
+import select
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from cross import run_within
+from harness.pictures import Picture
+from harness.program import Environment, Outcome
+from PIL import ImageGrab  # type: ignore[import]
+
+PATIENCE = 180  # Seconds after which a program counts as hung.
+
+Process = subprocess.Popen[bytes]
+
+
+@contextmanager
+def started(*command: str | Path, env: Environment | None = None) -> Iterator[Process]:
+    """A program with pipes to its input and output, which does not outlive the block."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, env={**os.environ, **(env or {})}, stdin=pipe, stdout=pipe, bufsize=0) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(10)
+            finally:
+                process.kill()
+
+
+def read_line(process: Process) -> str:
+    assert process.stdout
+    assert select.select([process.stdout], [], [], PATIENCE)[0], f"{process.args!r} does not answer"
+    line: bytes = process.stdout.readline()
+    assert line, f"{process.args!r} exited with {process.wait(PATIENCE)}"
+    return line.decode().strip()
+
+
+@dataclass(frozen=True)
+class Wine:
+    env: Environment
+
+    def run(self, *command: str | Path, cwd: Path | None = None, status: int = 0) -> Outcome:
+        return run_within(PATIENCE, "wine", *command, env=self.env, cwd=cwd, status=status)
+
+    def screenshot(self, width: int, height: int) -> Picture:
+        """Of the screen's top left corner."""
+        image = ImageGrab.grab((0, 0, width, height), xdisplay=self.env["DISPLAY"])
+        return np.asarray(image.convert("RGBA"), dtype=np.float64)
+
+
+@contextmanager
+def wine_on_xvfb(prefix: Path) -> Iterator[Wine]:
+    with started("Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset") as xvfb:
+        env = {
+            "DISPLAY": f":{read_line(xvfb)}",
+            "LC_ALL": "C.UTF-8",  # How Wine reads arguments and file names.
+            "WINEPREFIX": str(prefix),
+            "WINEDEBUG": "-all",
+            # No offer to download .NET or a browser, no menu entries, and no dialog after a crash.
+            "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d",
+        }
+        try:
+            yield Wine(env)
+        finally:
+            # --kill fails if the server has already left by itself.
+            for option in "--kill", "--wait":
+                subprocess.run(["wineserver", option], env=os.environ | env, timeout=PATIENCE, check=False)
