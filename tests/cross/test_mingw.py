@@ -45,7 +45,7 @@ def expect_on_screen(wine: Wine, expected: Picture) -> None:
 def test_a_window_shows_the_linux_picture_through_loss_and_resizing(build: Path, wine: Wine, tmp_path: Path) -> None:
     cache = tmp_path / "Jürgen-瓦"  # This program has no UTF-8 manifest.
     env = {**wine.env, "KACHEL_CACHE_DIR": f"Z:{cache}"}
-    frames = [(320, 240, "keep", 0), (320, 240, "lose", 1), (480, 270, "keep", 1)]
+    frames = [(320, 240, "keep", 0), (320, 240, "lose", 1), (400, 360, "keep", 1)]
     with started("wine", build / "bin/cross-window.exe", "d3d11", env=env) as program:
         assert program.stdin
         assert "Direct3D11" in read_line(program)
