@@ -131,7 +131,7 @@ def test_wayland_window_has_the_density_of_its_output(tmp_path: Path, scale: int
 
 def test_demo_ends_after_its_frames(tmp_path: Path) -> None:
     with x11(tmp_path) as desktop:
-        output = desktop.run(KACHEL, *"view --demo tiles --size 96x54 --frames 3 --explain".split())
+        output = desktop.run(KACHEL, "view", "--demo", "tiles", "--size", "96x54", "--frames", "3", "--explain")
     for words in ("bloom", "Showed 3 frames (96x54)"):
         assert words in output
 

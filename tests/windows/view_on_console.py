@@ -5,10 +5,11 @@ import pty
 import subprocess
 import sys
 import termios
+from pathlib import Path
 
 
 def main() -> None:
-    os.makedirs("/dev/pts", exist_ok=True)
+    Path("/dev/pts").mkdir(exist_ok=True)
     if not os.path.ismount("/dev/pts"):
         subprocess.run(["mount", "-t", "devpts", "devpts", "/dev/pts"], check=True)
     child, terminal = pty.fork()
