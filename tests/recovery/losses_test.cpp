@@ -1,6 +1,8 @@
 // Losses in bulk: at each moment of a run in turn, a thousand in a row, and a real one.
 
+#include <cstdlib>
 #include <random>
+#include <thread>
 
 #include <malloc.h>
 
@@ -123,7 +125,20 @@ TEST_F(Losses, AtEveryEglCallOfARecovery) {
     EXPECT_TRUE(same(shown_in(window), window_reference(room.scene)));
 }
 
-TEST_F(Losses, AThousandInARowLeakNothing) {
+/// On softpipe, since LLVM 15 keeps a few types of each llvmpipe context in a global set for good.
+class Leaks : public Rig {
+protected:
+    Leaks() {
+        setenv("GALLIUM_DRIVER", "softpipe", 1);
+        setenv("DRAW_USE_LLVM", "0", 1);
+    }
+    ~Leaks() override {
+        unsetenv("GALLIUM_DRIVER");
+        unsetenv("DRAW_USE_LLVM");
+    }
+};
+
+TEST_F(Leaks, NoneInAThousandLosses) {
     // Compiling shaders takes nearly all the time, so there is only one, and that is simple.
     Showroom room;
     room.scene.set_visible(room.floor, false);
@@ -135,13 +150,19 @@ TEST_F(Losses, AThousandInARowLeakNothing) {
     Display display = *engine.create_display(NativeWindow::android(window), {1});
     ASSERT_TRUE(*display.draw(room.scene));
     const Image expected = shown_in(window);
+    display.suspend();
+    // The heap counts a thread's cache of free blocks as in use until that thread ends.
     const auto lose = [&](int times) {
-        for (int loss = 0; loss < times && !HasFailure(); ++loss) {
-            driver.lose_all();
-            display.repaint();
-            EXPECT_TRUE(*display.draw(room.scene));
-            EXPECT_TRUE(same(shown_in(window), expected));
-        }
+        std::thread([&] {
+            EXPECT_TRUE(succeeded(display.resume(NativeWindow::android(window))));
+            for (int loss = 0; loss < times && !HasFailure(); ++loss) {
+                driver.lose_all();
+                display.repaint();
+                EXPECT_TRUE(*display.draw(room.scene));
+                EXPECT_TRUE(same(shown_in(window), expected));
+            }
+            display.suspend();
+        }).join();
     };
     lose(100);  // The driver's own caches settle.
     const FailingDriver::Tally before = driver.tally();
@@ -152,7 +173,9 @@ TEST_F(Losses, AThousandInARowLeakNothing) {
     EXPECT_EQ(driver.tally().contexts, before.contexts);
     EXPECT_EQ(driver.tally().surfaces, before.surfaces);
     EXPECT_EQ(driver.tally().gl_objects, before.gl_objects);
-    EXPECT_LT(heap_in_use() - heap, 900 * 32) << "that is the smallest allocation for each loss";
+    const int64_t growth = heap_in_use() - heap;
+    RecordProperty("heap_growth", int(growth));
+    EXPECT_LT(growth, 900 * 16) << "the smallest block, leaked at each loss, would be twice that";
 }
 
 TEST(RealLoss, EndsInTheSamePixels) {
