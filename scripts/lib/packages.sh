@@ -4,12 +4,12 @@
 BUILD_PACKAGES=(
     g++ cmake ninja-build ccache pkgconf
     libglm-dev libfmt-dev nlohmann-json3-dev libpng-dev libjpeg-dev libcli11-dev libegl-dev libgles-dev
-    libdrm-dev libgbm-dev
+    libdrm-dev libgbm-dev libsdl2-dev zlib1g-dev
 )
 # Mesa's llvmpipe, which draws with no GPU or display.
 RUN_PACKAGES=(libegl1 libegl-mesa0 libgl1-mesa-dri libgles2)
 TEST_PACKAGES=(libgtest-dev libgmock-dev glslang-tools python3 python3-numpy python3-pil python3-pytest)
-SLOW_TEST_PACKAGES=(clang git libsdl2-dev libx11-dev weston x11-utils xdotool xvfb)
+SLOW_TEST_PACKAGES=(clang git libx11-dev weston x11-utils xdotool xvfb)
 LINT_PACKAGES=(clang-format clang-tidy git mypy python3 shellcheck)
 
 # For kms-vm, whose guest runs the host's Mesa.

@@ -40,9 +40,9 @@ TargetId Graph::import(TextureImage image, const TextureDesc& desc, const Import
     return TargetId(targets_.size() - 1);
 }
 
-void Graph::rebind(TargetId id, TextureImage image) {
-    KACHEL_ASSERT(target(id).imported, "only an imported target can be rebound");
-    targets_[size_t(id)].imported = image;
+void Graph::rebind(TargetId target, TextureImage image) {
+    KACHEL_ASSERT(this->target(target).imported, "only an imported target can be rebound");
+    targets_[size_t(target)].imported = image;
 }
 
 Graph::Pass& Graph::add_pass(std::string name) {

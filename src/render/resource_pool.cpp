@@ -30,7 +30,8 @@ Result<Display> ResourcePool::create_display(std::shared_ptr<const DmaBuffer> bu
     return display_on(pool_, make_dma_buffer_output(device(), std::move(buffer)), settings);
 }
 
-Result<Display> ResourcePool::create_host_display(const HostFramebufferDesc& framebuffer, const RenderSettings& settings) {
+Result<Display> ResourcePool::create_host_display(const HostFramebufferDesc& framebuffer,
+                                                  const RenderSettings& settings) {
     return display_on(pool_, make_host_output(device(), framebuffer), settings);
 }
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 import pytest
-from PIL import Image
 from corpus import can_be_drawn_faithfully, find, in_corpus, needs_corpus, read_json, unsupported
 from harness.pictures import Picture, load_picture
 from harness.program import refusal, render
+from PIL import Image  # type: ignore[import]
 
 pytestmark = needs_corpus
 

@@ -88,7 +88,6 @@ Stage tiles() {
 
     add_sun(stage, {-0.9F, 1, 0.45F}, {1, 0.96F, 0.9F}, 3);
     look(stage, {0.6F, 2.5F, 6.2F}, {0, 0.62F, 0}, 30);
-    stage.studio_intensity = 0.6F;
     stage.shadows = stage.bloom = true;
     return stage;
 }

@@ -16,6 +16,9 @@ namespace {
 
 using Animations = std::vector<std::shared_ptr<const Animation>>;
 
+/// Dim enough that a sun, and so its shadows, still show on white.
+constexpr float kStudioIntensity = 0.6F;
+
 /// Files hold either alternatives (walk, run) or one animation for each moving part. This suits both.
 Animations compatible_animations(const Animations& all) {
     Animations chosen;
@@ -85,7 +88,7 @@ Result<Stage> make_stage(const Options& options) {
     auto pending = std::async(environment_named, options.environment);
     KACHEL_ASSIGN(Stage stage, options.is_demo ? make_demo(options.scene) : load_stage(options));
     KACHEL_ASSIGN(auto environment, pending.get());
-    stage.scene.set_environment(std::move(environment), options.environment ? 1 : stage.studio_intensity);
+    stage.scene.set_environment(std::move(environment), options.environment ? 1 : kStudioIntensity);
     if (!options.environment && !stage.has_light) {
         stage.scene.add_light({Light::Type::Directional, Vec3(1), 2}, Transform::look_at({-0.5F, 1, 0.6F}, Vec3(0)));
     }

@@ -19,7 +19,6 @@ struct Stage {
     std::optional<Viewpoint> viewpoint;
     std::optional<Vec3> focus;  ///< What the viewpoint looks at, if that is known.
     bool has_light = false;
-    float studio_intensity = 1;
     bool shadows = false;
     bool bloom = false;
     RenderSettings settings;  ///< The options', with the two above where the options are silent.
