@@ -128,9 +128,9 @@ Result<GpuMesh> GpuMesh::upload(ResourceMaker& maker, const std::shared_ptr<cons
     if (!data.indices.empty()) {
         const bool is_short = has_short_indices(data);
         const Source source([geometry, is_short] {
-            const std::vector<uint32_t>& indices = geometry->data().indices;
-            return is_short ? Blob::owning(std::vector<uint16_t>(indices.begin(), indices.end()))
-                            : Blob{as_bytes(indices), geometry};
+            const std::vector<uint32_t>& wide = geometry->data().indices;
+            return is_short ? Blob::owning(std::vector<uint16_t>(wide.begin(), wide.end()))
+                            : Blob{as_bytes(wide), geometry};
         });
         mesh.index_type = is_short ? IndexType::Uint16 : IndexType::Uint32;
         KACHEL_ASSIGN(mesh.indices, maker.create_buffer({BufferUsage::Index, 0, "indices"}, source));
