@@ -206,7 +206,8 @@ void Display::Impl::run(const std::weak_ptr<const SceneState>& weak_scene) {
     while (!stopping_) {
         SceneRef scene = weak_scene.lock();
         const Result<bool> drew = scene ? draw(scene) : false;
-        const bool comes_back = scene && behind_;
+        // An output that was only busy says when it is free.
+        const bool comes_back = scene && behind_ && (!drew || *drew);
         scene.reset();
         if (!drew && drew.error().message != last_error) pool_->device().log()(LogLevel::Error, drew.error().message);
         last_error = drew ? "" : drew.error().message;

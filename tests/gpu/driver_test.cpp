@@ -215,6 +215,20 @@ TEST_F(Calls, Es30WithNoExtensionsTakesNoFastPath) {
     EXPECT_FALSE(device->capabilities().can_render_to(Format::RGBA16F));
 }
 
+TEST_F(Calls, ASlicedUploadThatGetsNoStorageIsTriedAgain) {
+    start(spied(Optimizations().without(Optimization::SharedUploads)));
+    const auto uploader = device->create_uploader();
+    const Texture texture = *uploader->create_texture({{1, 1}}, texels({kRed}));
+    // With the texture left unbound, the driver refuses its storage.
+    spy.failing = "glBindTexture";
+    EXPECT_FALSE(uploader->advance(std::chrono::seconds(1)));
+    EXPECT_FALSE(uploader->has_finished(uploader->ticket()));
+    spy.failing.clear();
+    ASSERT_TRUE(succeeded(uploader->advance(std::chrono::seconds(1))));
+    EXPECT_TRUE(uploader->has_finished(uploader->ticket()));
+    EXPECT_EQ(corners(texture), all(kRed));
+}
+
 TEST_F(Calls, QuirksChangeThem) {
     start_as("Adreno (TM) 430", "OpenGL ES 3.1 V@145.0");
     record_pass();

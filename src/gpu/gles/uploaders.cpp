@@ -141,7 +141,12 @@ private:
         Record& record = registry[handle];
         const Bytes contents = pending.contents.bytes;
         group_.note_created();
-        if (record.name == 0) KACHEL_TRY(allocate(context, record));
+        if (const Result<void> allocated = record.name == 0 ? allocate(context, record) : Result<void>(); !allocated) {
+            // A name with no storage would be filled in vain, and then drawn. The next frame tries again.
+            release(context, record);
+            record.name = 0;
+            return allocated.error();
+        }
         if (pending.offset < contents.size())
             pending.offset = fill(context, record, contents, pending.offset, kSliceBytes);
         return pending.offset == contents.size();
