@@ -229,6 +229,21 @@ TEST_F(Calls, ASlicedUploadThatGetsNoStorageIsTriedAgain) {
     EXPECT_EQ(corners(texture), all(kRed));
 }
 
+TEST_F(Calls, AQueueThatGoesDeletesItsFramebuffers) {
+    start(spied());
+    const Texture color = attachment();
+    const Target drawn = target(color);
+    auto other = *device->create_queue();
+    spy.calls.clear();
+    ASSERT_TRUE(succeeded(other->begin_frame()));
+    other->begin_pass(drawn);
+    other->end_pass();
+    ASSERT_TRUE(succeeded(other->end_frame()));
+    other.reset();
+    EXPECT_EQ(count("glGenFramebuffers"), 1U);
+    EXPECT_EQ(count("glDeleteFramebuffers"), 1U);
+}
+
 TEST_F(Calls, QuirksChangeThem) {
     start_as("Adreno (TM) 430", "OpenGL ES 3.1 V@145.0");
     record_pass();

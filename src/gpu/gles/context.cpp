@@ -114,6 +114,17 @@ void Context::catch_up() {
     released_queries_.clear();
 }
 
+/// Mesa keeps them, and their attachments' memory, until the whole share group has gone. The window may be gone
+/// already.
+void Context::delete_framebuffers() {
+    framebuffers_.release_all();
+    if (!framebuffers_.has_released()) return;
+    const EglBinding before = EglBinding::current(*setup_.egl);
+    if (before.context != handle_ && !owned_->make_current(EGL_NO_SURFACE)) return;
+    framebuffers_.collect();
+    if (before.context == EGL_NO_CONTEXT || before.context == handle_ || !before.restore(*setup_.egl)) leave_thread();
+}
+
 bool Context::was_reset() const {
     return driver().reports_resets && gl_.GetGraphicsResetStatusEXT() != GL_NO_ERROR;
 }

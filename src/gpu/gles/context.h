@@ -50,6 +50,9 @@ public:
     /// Sets up a new context, and deletes what was released while another was current.
     void catch_up();
 
+    /// Call it before destroying a context whose share group lives on.
+    void delete_framebuffers();
+
     bool was_reset() const;
     Result<void> swap();
     void release_query(GLuint name) { released_queries_.push_back(name); }

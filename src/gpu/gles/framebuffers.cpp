@@ -123,6 +123,7 @@ void Framebuffers::attach(GLenum point, TextureImage image, bool on_tile) {
                 GL_RENDERBUFFER, desc.samples > 1 ? desc.samples : 0, to_gl(desc.format).internal, desc.size.width,
                 desc.size.height);
             context_.label(GL_RENDERBUFFER, renderbuffer, desc.label);
+            gl.BindRenderbuffer(GL_RENDERBUFFER, 0);  // A binding would outlive a deletion in another context.
         }
         gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, renderbuffer);
     } else if (desc.type == TextureType::Flat) {

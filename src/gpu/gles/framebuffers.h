@@ -32,6 +32,7 @@ public:
     void release(TargetHandle target);
     void release_all();
     void collect();
+    bool has_released() const { return !released_.empty(); }
     /// For when the context is gone, and its names with it.
     void abandon();
 

@@ -71,6 +71,7 @@ std::unique_ptr<Context> ShareGroup::add_context(EglWindow* window) {
 
 void ShareGroup::remove_context(std::unique_ptr<Context> context) {
     const std::lock_guard lock(*this);
+    if (context->is_of(generation_)) context->delete_framebuffers();
     records_.queries.for_each([&](QueryHandle, QueryRecord& query) {
         if (query.context == context.get()) query = {query.type};
     });
