@@ -65,7 +65,12 @@ std::vector<bool> find_bottom_up(const Graph& graph, const Plan& plan) {
 
 void assign_textures(const Graph& graph, Plan& plan, bool alias) {
     plan.storage.resize(graph.targets().size());
-    std::vector<size_t> busy_until;
+    // Some drivers go wrong when a texture that has taken an on-tile resolve is attached plainly, or the reverse.
+    struct Occupancy {
+        size_t until = 0;
+        int samples_drawn = 1;
+    };
+    std::vector<Occupancy> occupancy;
     const std::vector<bool> bottom_up = find_bottom_up(graph, plan);
     for (const Lifetime& lifetime : find_lifetimes(graph, plan)) {
         const GraphTargetDesc& target = graph.target(lifetime.target).desc;
@@ -75,7 +80,8 @@ void assign_textures(const Graph& graph, Plan& plan, bool alias) {
         wanted.bottom_up = lifetime.multisampled && bottom_up[size_t(lifetime.target)];
         const auto fits = [&](size_t index) {
             const TextureDesc& texture = plan.textures[index];
-            return alias && busy_until[index] < lifetime.first && texture.size == wanted.size &&
+            return alias && occupancy[index].until < lifetime.first &&
+                   occupancy[index].samples_drawn == target.samples && texture.size == wanted.size &&
                    texture.format == wanted.format && texture.usage == wanted.usage &&
                    texture.samples == wanted.samples && texture.bottom_up == wanted.bottom_up;
         };
@@ -83,11 +89,11 @@ void assign_textures(const Graph& graph, Plan& plan, bool alias) {
         while (index < plan.textures.size() && !fits(index)) ++index;
         if (index == plan.textures.size()) {
             plan.textures.push_back(wanted);
-            busy_until.emplace_back();
+            occupancy.emplace_back();
         }
         std::string& label = plan.textures[index].label;
         label += (label.empty() ? "" : ", then ") + target.name;
-        busy_until[index] = lifetime.last;
+        occupancy[index] = {lifetime.last, target.samples};
         Plan::Storage& storage = plan.storage[size_t(lifetime.target)];
         (lifetime.multisampled ? storage.multisampled : storage.single) = index;
     }

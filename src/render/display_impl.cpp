@@ -93,14 +93,18 @@ Result<bool> Display::Impl::draw_with_retries(const SceneRef& scene) {
 }
 
 Result<bool> Display::Impl::draw_once(const SceneRef& scene) {
-    KACHEL_ASSIGN(const Output::Images images, output_->acquire());
     Controls controls;
     {
         const std::lock_guard lock(controls_mutex_);
         controls_.scene = scene;
-        controls_.size = images.size;
         controls = controls_;
         controls_.repaint = false;
+    }
+    KACHEL_TRY(output_->expect_samples(controls.settings.motion_blur ? 1 : controls.settings.samples));
+    KACHEL_ASSIGN(const Output::Images images, output_->acquire());
+    if (images.size != controls.size) {
+        const std::lock_guard lock(controls_mutex_);
+        controls_.size = images.size;
     }
     Renderer& renderer = renderer_for(scene, controls);
     if (std::exchange(epoch_, images.epoch) != images.epoch) {

@@ -79,6 +79,15 @@ TEST_F(Panels, DitherToTheirOwnLevelsAndKeepTheAverage) {
     }
 }
 
+TEST_F(Panels, TakeAChangeOfSamplesInEitherDirection) {
+    add(unlit(kWhite), {{}, rotation_about({0, 0, 1}, 0.3F), Vec3(0.5F)});
+    for (const int samples : {1, 4, 1}) {
+        settings.samples = samples;
+        draw();
+        EXPECT_EQ(pixels_where([](Vec4 light) { return light.r > 0.1F && light.r < 0.9F; }).empty(), samples == 1);
+    }
+}
+
 TEST_F(Panels, ThatMakeNoSenseAreRefused) {
     EXPECT_TRUE(failed_with(display.set_panel({4}), "quarter_turns"));
     EXPECT_TRUE(failed_with(display.set_panel({0, Mat3(1), 9}), "dither_bits"));
@@ -120,7 +129,7 @@ TEST_F(Panels, AHostsFramebufferGetsTheHeadlessPicture) {
             host.gl.ReadPixels(0, kHostSize.height - 1 - y, kHostSize.width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
                                &shown.pixels[y * kHostSize.width * 4]);
         }
-        EXPECT_LE(max_difference(shown, picture), 1);
+        EXPECT_LE(max_difference(shown, picture), 1) << settings.samples << " samples, " << passes << " passes";
     };
     expect_same_picture(1);
     EXPECT_TRUE(*hosted.draw(scene)) << "the host may have drawn over the last picture";

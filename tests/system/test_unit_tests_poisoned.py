@@ -5,10 +5,11 @@ from drivers import POISON, on
 from harness.program import BUILD, run
 
 DRIVERS = ["zink", "angle"]
+ANGLE_TILE_MSAA = {"ANGLE_FEATURE_OVERRIDES_ENABLED": "enableMultisampledRenderToTexture"}
 
 
 def check(program: str, driver: str) -> None:
-    summary = run(*on(driver), BUILD / "bin" / program, "--gtest_brief=1", env=POISON).stdout
+    summary = run(*on(driver), BUILD / "bin" / program, "--gtest_brief=1", env=POISON | ANGLE_TILE_MSAA).stdout
     assert "[  PASSED  ] 0 tests" not in summary
 
 

@@ -10,8 +10,19 @@ public:
     Result<Images> acquire() override { return images_; }
     TextureHandle readable() const override { return texture_; }
 
+    /// Zink, and by Skia's account some Malis and Adrenos, go wrong when a texture is attached with another count.
+    Result<void> expect_samples(int samples) override {
+        if (samples_.value_or(samples) != samples) KACHEL_TRY(replace_texture(images_.size));
+        samples_ = samples;
+        return {};
+    }
+
     Result<void> resize(Size size) override {
-        if (texture_ && size == images_.size) return {};
+        return texture_ && size == images_.size ? Result<void>() : replace_texture(size);
+    }
+
+private:
+    Result<void> replace_texture(Size size) {
         TextureDesc desc{size, Format::SRGB8_A8, TextureUsage::Attachment};
         desc.label = "output";
         KACHEL_ASSIGN(texture_, device_.create_texture(desc));
@@ -21,7 +32,7 @@ public:
         return {};
     }
 
-private:
+    std::optional<int> samples_;
     Texture texture_;
     Images images_;
 };

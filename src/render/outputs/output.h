@@ -32,6 +32,8 @@ public:
     /// So that waiting for this output's frames holds up no other thread.
     virtual Result<void> prepare_for_own_thread();
 
+    /// Says how many samples the next frames will resolve into the output, before `acquire`.
+    virtual Result<void> expect_samples(int /*samples*/) { return {}; }
     /// Makes no GL call while nothing changes.
     virtual Result<Images> acquire() = 0;
     /// The last call inside the frame.
