@@ -188,6 +188,8 @@ std::optional<uintptr_t> admit(Call& call, std::vector<GLuint>& deleted) {
         current->has_loss_error = true;
         return 0;
     }
+    // A loss in mid-pass would swallow the pop, and Mesa leaks the name of a group that is open at the end.
+    if (call.function == "PushDebugGroupKHR" || call.function == "PopDebugGroupKHR") return 0;
     observe(call);
     for (const size_t index : names_among(call.function))
         call.arguments[index] = real_name(call, call.arguments[index]);
