@@ -1,6 +1,7 @@
 """The MinGW build under Wine, on ANGLE's Direct3D 11 back end."""
 
 import fcntl
+import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,8 +10,9 @@ import pytest
 from cross import build_for, native_picture, share_differing
 from harness import models
 from harness.pictures import Picture, load_picture
+from harness.processes import started
 from harness.program import render
-from wine import PATIENCE, Wine, read_line, started, wine_on_xvfb
+from wine import PATIENCE, Wine, read_line, wine_on_xvfb
 
 # Two drivers round and filter differently, and may disagree about a pixel on an edge.
 LEVELS = 3
@@ -46,11 +48,12 @@ def test_a_window_shows_the_linux_picture_through_loss_and_resizing(build: Path,
     cache = tmp_path / "Jürgen-瓦"  # This program has no UTF-8 manifest.
     env = {**wine.env, "KACHEL_CACHE_DIR": f"Z:{cache}"}
     frames = [(320, 240, "keep", 0), (320, 240, "lose", 1), (400, 360, "keep", 1)]
-    with started("wine", build / "bin/cross-window.exe", "d3d11", env=env) as program:
+    with started("wine", build / "bin/cross-window.exe", "d3d11", env={**os.environ, **env}) as program:
         assert program.stdin
         assert "Direct3D11" in read_line(program)
         for step, (width, height, context, losses) in enumerate(frames):
-            program.stdin.write(f"{width} {height} {step} {context}\n".encode())
+            program.stdin.write(f"{width} {height} {step} {context}\n")
+            program.stdin.flush()
             assert int(read_line(program)) == losses
             expect_on_screen(wine, native_picture(width, height, step))
         program.stdin.close()

@@ -1,7 +1,6 @@
 """Runs Windows programs under Wine, on a screen of their own."""
 
 import os
-import select
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,35 +10,15 @@ from pathlib import Path
 import numpy as np
 from cross import run_within
 from harness.pictures import Picture
+from harness.processes import Process, next_line, started
 from harness.program import Environment, Outcome
 from PIL import ImageGrab  # type: ignore[import]
 
 PATIENCE = 180  # Seconds after which a program counts as hung.
 
-Process = subprocess.Popen[bytes]
-
-
-@contextmanager
-def started(*command: str | Path, env: Environment | None = None) -> Iterator[Process]:
-    """A program with pipes to its input and output, which does not outlive the block."""
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, env={**os.environ, **(env or {})}, stdin=pipe, stdout=pipe, bufsize=0) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-            try:
-                process.wait(10)
-            finally:
-                process.kill()
-
 
 def read_line(process: Process) -> str:
-    assert process.stdout
-    assert select.select([process.stdout], [], [], PATIENCE)[0], f"{process.args!r} does not answer"
-    line: bytes = process.stdout.readline()
-    assert line, f"{process.args!r} exited with {process.wait(PATIENCE)}"
-    return line.decode().strip()
+    return next_line(process, PATIENCE)
 
 
 @dataclass(frozen=True)
@@ -57,7 +36,9 @@ class Wine:
 
 @contextmanager
 def wine_on_xvfb(prefix: Path) -> Iterator[Wine]:
-    with started("Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset") as xvfb:
+    with started(
+        "Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset", env=os.environ
+    ) as xvfb:
         env = {
             "DISPLAY": f":{read_line(xvfb)}",
             "LC_ALL": "C.UTF-8",  # How Wine reads arguments and file names.

@@ -11,7 +11,5 @@ int max_difference(const Image& a, const Image& b);
 double mean_difference(const Image& a, const Image& b);
 /// The share of pixels in which some channel differs by more than `levels`.
 double share_differing(const Image& a, const Image& b, int levels);
-/// Structural similarity of red, green and blue, averaged over 8x8 windows 4 pixels apart. 1 is equal.
-double ssim(const Image& a, const Image& b);
 
 }  // namespace kachel::test

@@ -1,23 +1,21 @@
 """Private X11 and Wayland servers, and programs that run on them for no longer than a test."""
 
 import os
-import select
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from harness.pictures import Picture, load_picture, max_difference
+from harness.processes import Process, next_line, started
 from PIL import Image, ImageGrab  # type: ignore[import]
 
 PATIENCE = 60  # Seconds. Only a failing test waits this long.
 OUTPUT_SIZE = (320, 256)
-
-Process = subprocess.Popen[str]
 
 
 def wait_until(condition: Callable[[], object], failure: Callable[[], str]) -> None:
@@ -28,11 +26,7 @@ def wait_until(condition: Callable[[], object], failure: Callable[[], str]) -> N
 
 
 def read_line(process: Process) -> str:
-    assert process.stdout
-    assert select.select([process.stdout], [], [], PATIENCE)[0], f"{process.args!r} does not answer"
-    line = process.stdout.readline()
-    assert line, f"{process.args!r} ended with {process.wait(PATIENCE)}"
-    return line.strip()
+    return next_line(process, PATIENCE)
 
 
 def holds(screen: Picture, picture: Picture, levels: float) -> bool:
@@ -49,18 +43,8 @@ class Desktop:
     env: dict[str, str]
     folder: Path
 
-    @contextmanager
-    def start(self, *command: str | Path, env: dict[str, str] | None = None) -> Iterator[Process]:
-        pipe = subprocess.PIPE
-        with subprocess.Popen(command, env=self.env | (env or {}), stdin=pipe, stdout=pipe, text=True) as process:
-            try:
-                yield process
-            finally:
-                process.terminate()
-                try:
-                    process.wait(10)
-                finally:
-                    process.kill()
+    def start(self, *command: str | Path, env: dict[str, str] | None = None) -> AbstractContextManager[Process]:
+        return started(*command, env=self.env | (env or {}))
 
     def run(self, *command: str | Path, cwd: str | None = None) -> str:
         return subprocess.check_output(command, env=self.env, cwd=cwd, text=True, timeout=PATIENCE).strip()

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 import pytest
-from desktops import OUTPUT_SIZE, PATIENCE, Desktop, Process, holds, read_line, wayland, x11
+from desktops import OUTPUT_SIZE, PATIENCE, Desktop, holds, read_line, wayland, x11
 from harness.pictures import Picture, load_picture, max_difference, share_drawn
+from harness.processes import Process
 from harness.program import BUILD, ROOT, Words
 
 # In levels of 255. A window is drawn bottom-up, so a level edge exactly on pixel centres would fall to the other row;

@@ -6,9 +6,10 @@ import time
 from pathlib import Path
 
 import pytest
-from desktops import OUTPUT_SIZE, PATIENCE, Desktop, Process, holds, wait_until, wayland, x11
+from desktops import OUTPUT_SIZE, PATIENCE, Desktop, holds, wait_until, wayland, x11
 from harness.models import save, sliding_square
 from harness.pictures import Picture, differences, load_picture, max_difference, share_drawn
+from harness.processes import Process
 from harness.program import BUILD, KACHEL, ROOT, Words, render, run
 
 LOOK = "--target 0,0,0 --background #2040a0 --msaa 1 --env none"
