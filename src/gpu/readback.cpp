@@ -1,12 +1,11 @@
 #include "kachel/gpu/readback.h"
 
-#include "base/fail.h"
+#include "gpu/hung_gpu.h"
 
 namespace kachel {
 namespace {
 
 constexpr size_t kBytesPerPixel = 4;
-constexpr std::chrono::minutes kHungGpu{5};
 
 }  // namespace
 
@@ -45,7 +44,7 @@ Result<Readback::Pixels> Readback::wait() {
     KACHEL_ASSERT(pending_ > 0, "no read-back has been requested");
     Pixels pixels;
     KACHEL_ASSIGN(const bool arrived, collect(pixels, kHungGpu));
-    if (!arrived) return fail(ErrorCode::Driver, "the GPU did not finish within {} minutes", kHungGpu.count());
+    if (!arrived) return hung_gpu();
     return pixels;
 }
 

@@ -1,13 +1,13 @@
 #include "render/outputs/dma_buffer.h"
 
 #include "base/fail.h"
+#include "gpu/hung_gpu.h"
 
 namespace kachel {
 namespace {
 
 /// More than any encoder's or screen's ring, so reaching it means that buffers are not coming round.
 constexpr size_t kMaxImports = 16;
-constexpr std::chrono::minutes kHungGpu{5};
 
 /// The application names each buffer, and hands the picture on.
 class ExportOutput final : public DmaBufferOutput {
@@ -49,7 +49,7 @@ Result<void> DmaBufferOutput::present() {
     KACHEL_ASSIGN(const bool finished, device_.wait(std::exchange(drawn_, {}), kHungGpu));
     if (generation != device_.generation())
         return fail(ErrorCode::ContextLost, "the context was lost before the frame had finished");
-    if (!finished) return fail(ErrorCode::Driver, "the GPU did not finish within {} minutes", kHungGpu.count());
+    if (!finished) return hung_gpu();
     return {};
 }
 
