@@ -26,6 +26,11 @@ protected:
     GltfBuilder file = one_triangle();
 };
 
+TEST_F(GltfFiles, LoadOnAWorkerToo) {
+    EXPECT_TRUE(is_triangle(load_gltf_async(folder.write("car.glb", file.glb())).get()));
+    EXPECT_TRUE(failed_with(load_gltf_async(folder / "absent.glb").get(), "absent.glb"));
+}
+
 TEST_F(GltfFiles, TheContainerIsToldByContent) {
     EXPECT_TRUE(is_triangle(load_gltf(folder.write("binary.gltf", file.glb()))));
     EXPECT_TRUE(is_triangle(load_gltf(folder.write("text.glb", file.gltf()))));
