@@ -1,0 +1,3 @@
+import QtQuick3D.AssetUtils
+
+RuntimeLoader {}
