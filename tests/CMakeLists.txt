@@ -18,7 +18,7 @@ function(kachel_add_tests name)
     set(arg_LABEL unit)
   endif()
   list(TRANSFORM arg_LAYERS PREPEND kachel_)
-  add_executable(test-${name} ${arg_SOURCES} ${PROJECT_SOURCE_DIR}/tests/support/keep_driver_loaded.cpp)
+  add_executable(test-${name} ${arg_SOURCES} ${PROJECT_SOURCE_DIR}/tests/support/sanitizer_setup.cpp)
   kachel_configure(test-${name})
   # Tests spend their time in the library; not optimising them halves the build.
   target_compile_options(test-${name} PRIVATE -O0)
