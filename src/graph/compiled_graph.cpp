@@ -34,17 +34,22 @@ bool stands_in_without_tile_msaa(const Capabilities& capabilities) {
            capabilities.optimizations.has(Optimization::TileMsaa);
 }
 
-uint64_t sampled_bytes(const Graph& graph, const Plan::HardwarePass& pass) {
+TargetName name_of(const Graph& graph, TargetId target) {
+    return {uint64_t(target) + 1, graph.target(target).desc.name};
+}
+
+std::vector<PassInput> inputs_of(const Graph& graph, const Plan::HardwarePass& pass) {
     std::vector<TargetId> counted;
-    uint64_t bytes = 0;
+    std::vector<PassInput> inputs;
     for (const Plan::Step& step : pass.steps) {
         for (const auto [target, access] : graph.passes()[step.pass].uses) {
             if (access != Graph::Access::Sample || std::count(counted.begin(), counted.end(), target) > 0) continue;
             counted.push_back(target);
-            bytes += graph.target(target).desc.size.area() * bytes_per_pixel(graph.target(target).desc.format);
+            const GraphTargetDesc& desc = graph.target(target).desc;
+            inputs.push_back({name_of(graph, target), desc.size.area() * bytes_per_pixel(desc.format)});
         }
     }
-    return bytes;
+    return inputs;
 }
 
 }  // namespace
@@ -114,7 +119,7 @@ Result<void> CompiledGraph::add_pass(Device& device, const Plan::HardwarePass& p
     Pass& pass = passes_.emplace_back();
     pass.ops.area = planned.area;
     PassUse& use = traffic_.emplace_back(PassUse{planned.name, planned.size, planned.area, planned.samples});
-    use.sampled_bytes = sampled_bytes(graph_, planned);
+    use.inputs = inputs_of(graph_, planned);
     for (size_t slot = 0; slot < planned.attachments.size(); ++slot) {
         const Plan::Attachment& attachment = planned.attachments[slot];
         const GraphTargetDesc& desc = graph_.target(attachment.target).desc;
@@ -122,7 +127,8 @@ Result<void> CompiledGraph::add_pass(Device& device, const Plan::HardwarePass& p
         (is_depth ? pass.ops.depth : pass.ops.colors[slot]) = {attachment.load, attachment.store, desc.clear};
         use.attachments.push_back({is_depth ? AttachmentUse::kDepthStencil : int(slot), desc.format,
                                    attachment.load == LoadOp::Load, attachment.store == StoreOp::Store,
-                                   attachment.resolve, attachment.unread});
+                                   attachment.resolve, attachment.unread, false, attachment.load == LoadOp::Clear,
+                                   name_of(graph_, attachment.target)});
     }
     for (const Plan::Step& planned_step : planned.steps) {
         Step& step = pass.steps.emplace_back();

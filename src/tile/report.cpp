@@ -25,7 +25,7 @@ Json json_of(const HardwarePass& pass) {
     Json attachments = Json::object();
     for (const AttachmentUse& use : pass.attachments) {
         attachments[slot_name(use)] = {
-            {"format", name_of(use.format)}, {"load", use.load}, {"store", use.store}, {"resolve", use.resolve}};
+            {"format", use.format.name}, {"load", use.load}, {"store", use.store}, {"resolve", use.resolve}};
     }
     return {{"name", pass.name},       {"width", pass.size.width},   {"height", pass.size.height},  {"area", pass.area},
             {"samples", pass.samples}, {"attachments", attachments}, {"bytes", json_of(pass.bytes)}};
@@ -40,7 +40,7 @@ std::string describe(const std::vector<AttachmentUse>& attachments) {
     for (const AttachmentUse& use : attachments) {
         const std::string operations =
             fmt::format("{}{}{}", use.load ? " load" : "", use.store ? " store" : "", use.resolve ? " resolve" : "");
-        text += fmt::format("{}{}{}", text.empty() ? "" : ", ", name_of(use.format),
+        text += fmt::format("{}{}{}", text.empty() ? "" : ", ", use.format.name,
                             operations.empty() ? " on tile" : operations);
     }
     return text;
@@ -60,12 +60,12 @@ std::string printable(std::string text) {
 
 std::string to_json(const Report& report) {
     Json frames = Json::array();
-    std::map<std::string, uint64_t> waste;
+    std::map<std::string_view, uint64_t> waste;
     for (const FrameTraffic& frame : report.frames) {
         Json passes = Json::array();
         for (const HardwarePass& pass : frame.passes) passes.push_back(json_of(pass));
         frames.push_back({{"bytes", json_of(frame.bytes)}, {"passes", std::move(passes)}});
-        for (const Finding& finding : frame.findings) waste[finding.rule] += finding.bytes_per_frame;
+        for (const Waste& part : frame.waste) waste[part.rule->name] += part.bytes;
     }
     Json findings = Json::array();
     for (const auto& [rule, bytes] : waste) {
@@ -104,8 +104,8 @@ std::string to_table(const Report& report) {
     }
     add_row("total", "", drawn->bytes, fmt::format("= {:.2f} MB", megabytes(drawn->bytes.total())));
 
-    for (const Finding& finding : drawn->findings) {
-        text += fmt::format("Wasted: {:.2f} MB by {}.\n", megabytes(finding.bytes_per_frame), finding.rule);
+    for (const Waste& waste : drawn->waste) {
+        text += fmt::format("Wasted: {:.2f} MB by {}.\n", megabytes(waste.bytes), waste.rule->name);
     }
     if (drawn != report.frames.rbegin()) {
         text +=

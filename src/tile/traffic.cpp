@@ -15,26 +15,47 @@ uint64_t pixels_visited(Size size, Rect area, int tile_side) {
 }
 
 uint64_t resolved_bytes(const HardwarePass& pass, const AttachmentUse& attachment) {
-    return pass.area * bytes_per_pixel(attachment.format);
+    return pass.area * attachment.format.bytes;
 }
 
 uint64_t sample_bytes(const HardwarePass& pass, const AttachmentUse& attachment) {
     return resolved_bytes(pass, attachment) * pass.samples;
 }
 
-void add_finding(FrameTraffic& frame, const char* rule, uint64_t bytes) {
-    auto found = std::find_if(frame.findings.begin(), frame.findings.end(),
-                              [&](const Finding& finding) { return finding.rule == rule; });
-    if (found == frame.findings.end()) found = frame.findings.insert(found, {rule, 0});
-    found->bytes_per_frame += bytes;
+void add_waste(FrameTraffic& frame, const Rule& rule, uint64_t bytes) {
+    auto found =
+        std::find_if(frame.waste.begin(), frame.waste.end(), [&](const Waste& waste) { return waste.rule == &rule; });
+    if (found == frame.waste.end()) found = frame.waste.insert(found, {&rule, 0});
+    found->bytes += bytes;
 }
 
-void add_pass(FrameTraffic& frame, HardwarePass pass) {
+/// All but the bytes of the attachments.
+HardwarePass lay_out(const PassUse& use, const GpuProfile& profile) {
+    const Rect area = use.area.intersection(Rect::covering(use.size));
+    const uint64_t visited = pixels_visited(use.size, area, profile.tile_side);
+    HardwarePass pass{use.name, use.size, visited, use.samples, use.attachments, {}, use.inputs};
+    // A partial pass is taken to sample the same share of its inputs as it covers of its target.
+    const double share = area.empty() ? 0 : double(area.size().area()) / double(use.size.area());
+    for (PassInput& input : pass.inputs) {
+        input.bytes = uint64_t(double(input.bytes) * share);
+        pass.bytes.sampled += input.bytes;
+    }
+    pass.bytes.geometry = use.geometry_bytes;
+    return pass;
+}
+
+void price_attachments(HardwarePass& pass) {
     for (const AttachmentUse& attachment : pass.attachments) {
         if (attachment.load) pass.bytes.load += sample_bytes(pass, attachment);
         if (attachment.store) pass.bytes.store += sample_bytes(pass, attachment);
         if (attachment.resolve) pass.bytes.store += resolved_bytes(pass, attachment);
-        if (attachment.store && attachment.unread) add_finding(frame, "unused-store", sample_bytes(pass, attachment));
+    }
+}
+
+void add_pass(FrameTraffic& frame, HardwarePass pass) {
+    price_attachments(pass);
+    for (const AttachmentUse& attachment : pass.attachments) {
+        if (attachment.store && attachment.unread) add_waste(frame, kUnusedStore, sample_bytes(pass, attachment));
     }
     frame.bytes += pass.bytes;
     frame.passes.push_back(std::move(pass));
@@ -46,12 +67,12 @@ std::vector<HardwarePass> resolve_by_blit(FrameTraffic& frame, HardwarePass& pas
     for (AttachmentUse& attachment : pass.attachments) {
         if (!attachment.resolve) continue;
         const uint64_t samples = sample_bytes(pass, attachment);
-        if (!attachment.store || attachment.unread) add_finding(frame, "msaa-blit", samples);
+        if (!attachment.store || attachment.unread) add_waste(frame, kMsaaBlit, samples);
         attachment.store = true;
         attachment.unread = false;
         if (blit == GpuProfile::Blit::SamePass) continue;
         attachment.resolve = false;
-        add_finding(frame, "msaa-blit", samples);
+        add_waste(frame, kMsaaBlit, samples);
         const AttachmentUse destination{0, attachment.format, pass.area < pass.size.area(), true};
         blits.push_back({pass.name + " (resolve)", pass.size, pass.area, 1, {destination}, {0, 0, samples, 0}});
     }
@@ -68,17 +89,16 @@ Traffic& Traffic::operator+=(const Traffic& other) {
     return *this;
 }
 
+HardwarePass price_pass(const PassUse& use, const GpuProfile& profile) {
+    HardwarePass pass = lay_out(use, profile);
+    price_attachments(pass);
+    return pass;
+}
+
 FrameTraffic price_frame(const std::vector<PassUse>& passes, const GpuProfile& profile) {
     FrameTraffic frame;
     for (const PassUse& use : passes) {
-        const Rect area = use.area.intersection(Rect::covering(use.size));
-        const uint64_t visited = pixels_visited(use.size, area, profile.tile_side);
-        HardwarePass pass{use.name, use.size, visited, use.samples, use.attachments};
-        // A partial pass is taken to sample the same share of its inputs as it covers of its target.
-        const double share = area.empty() ? 0 : double(area.size().area()) / double(use.size.area());
-        pass.bytes.sampled = uint64_t(double(use.sampled_bytes) * share);
-        pass.bytes.geometry = use.geometry_bytes;
-
+        HardwarePass pass = lay_out(use, profile);
         std::vector<HardwarePass> blits;
         if (use.resolves_by_blit || !profile.has_tile_msaa) blits = resolve_by_blit(frame, pass, profile.blit);
         add_pass(frame, std::move(pass));

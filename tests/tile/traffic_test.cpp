@@ -9,11 +9,11 @@ namespace {
 constexpr Size kSize{200, 100};
 constexpr uint64_t kPlane = 200 * 100 * 4;  // One sample of RGBA8.
 
-constexpr AttachmentUse kStored{0, Format::RGBA8, false, true};
-constexpr AttachmentUse kLoadedAndStored{0, Format::RGBA8, true, true};
-constexpr AttachmentUse kResolved{0, Format::RGBA8, false, false, true};
-constexpr AttachmentUse kDepthOnTile{AttachmentUse::kDepthStencil, Format::D24S8};
-constexpr AttachmentUse kUnreadDepth{AttachmentUse::kDepthStencil, Format::D16, false, true, false, true};
+const AttachmentUse kStored{0, Format::RGBA8, false, true};
+const AttachmentUse kLoadedAndStored{0, Format::RGBA8, true, true};
+const AttachmentUse kResolved{0, Format::RGBA8, false, false, true};
+const AttachmentUse kDepthOnTile{AttachmentUse::kDepthStencil, Format::D24S8};
+const AttachmentUse kUnreadDepth{AttachmentUse::kDepthStencil, Format::D16, false, true, false, true};
 
 PassUse pass_with(std::vector<AttachmentUse> attachments, int samples = 1) {
     return {"main", kSize, Rect::covering(kSize), samples, std::move(attachments)};
@@ -24,8 +24,8 @@ FrameTraffic price(const PassUse& pass, std::string_view profile = "generic") {
 }
 
 uint64_t wasted(const FrameTraffic& frame, std::string_view rule) {
-    for (const Finding& finding : frame.findings) {
-        if (finding.rule == rule) return finding.bytes_per_frame;
+    for (const Waste& waste : frame.waste) {
+        if (waste.rule->name == rule) return waste.bytes;
     }
     return 0;
 }
@@ -47,20 +47,20 @@ TEST(Profiles, GenericIsFirstAndAnUnknownNameListsThemAll) {
 
 TEST(Traffic, OnlyWhatLeavesTheTileCosts) {
     PassUse second = pass_with({kLoadedAndStored, {1, Format::RGBA16F, false, true}, kDepthOnTile});
-    second.sampled_bytes = 700;
+    second.inputs = {{{}, 700}};
     second.geometry_bytes = 36;
     const FrameTraffic frame = price_frame({pass_with({kStored, kDepthOnTile}), second}, gpu_profiles()[0]);
     EXPECT_EQ(frame.passes.at(0).bytes.total(), kPlane);
     EXPECT_EQ(frame.bytes.load, kPlane);
     EXPECT_EQ(frame.bytes.store, 4 * kPlane);
     EXPECT_EQ(frame.bytes.total(), 5 * kPlane + 736);
-    EXPECT_TRUE(frame.findings.empty());
+    EXPECT_TRUE(frame.waste.empty());
 }
 
 TEST(Traffic, APartialPassCostsTheTilesThatTheProfileVisits) {
     PassUse pass = pass_with({kLoadedAndStored});
     pass.area = {60, 90, 10, 10};
-    pass.sampled_bytes = kPlane;
+    pass.inputs = {{{}, kPlane}};
     for (const auto& [profile, pixels] : {std::pair<const char*, uint64_t>{"generic", 32 * 20},
                                           {"panfrost", 32 * 20},
                                           {"freedreno", 200 * 100},
@@ -74,7 +74,7 @@ TEST(Traffic, APartialPassCostsTheTilesThatTheProfileVisits) {
 
 TEST(Traffic, AnAreaCountsOnlyWhereItMeetsTheTarget) {
     PassUse pass = pass_with({kStored});
-    pass.sampled_bytes = 1000;
+    pass.inputs = {{{}, 1000}};
     pass.area = {-100, -100, 1000, 1000};
     EXPECT_EQ(price(pass).bytes.total(), kPlane + 1000);
     pass.area = {5, 5, 0, 0};
@@ -87,7 +87,7 @@ TEST(Traffic, AResolveOnTheTileStoresOnlyTheAverage) {
     for (const char* profile : {"generic", "panfrost", "freedreno"}) {
         const FrameTraffic frame = price(pass_with({kResolved, kDepthOnTile}, 4), profile);
         EXPECT_EQ(frame.bytes.total(), kPlane) << profile;
-        EXPECT_TRUE(frame.findings.empty()) << profile;
+        EXPECT_TRUE(frame.waste.empty()) << profile;
     }
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "kachel/base/rect.h"
+#include "kachel/tile/finding.h"
 #include "kachel/tile/format.h"
 #include "kachel/tile/profile.h"
 
@@ -22,16 +24,41 @@ struct Traffic {
     Traffic& operator+=(const Traffic& other);
 };
 
+/// Any format, also one that the engine does not draw to. The name is a literal.
+struct PixelFormat {
+    PixelFormat(Format format) : name(name_of(format)), bytes(bytes_per_pixel(format)) {}
+    PixelFormat(std::string_view format_name, int bytes_of_a_sample) : name(format_name), bytes(bytes_of_a_sample) {}
+
+    std::string_view name;
+    int bytes;
+};
+
+/// An image in memory that passes write and read.
+struct TargetName {
+    uint64_t id = 0;  ///< The same in every pass of a frame that uses the image.
+    std::string label;
+};
+
 /// What happens to one attachment of a pass.
 struct AttachmentUse {
-    static constexpr int kDepthStencil = kMaxColorAttachments;
+    static constexpr int kDepthStencil = 8;
 
     int slot = 0;  ///< A colour attachment's index, or `kDepthStencil`.
-    Format format = Format::RGBA8;
+    PixelFormat format = Format::RGBA8;
     bool load = false;
     bool store = false;    ///< Every sample is written out.
     bool resolve = false;  ///< The samples' average is written out.
     bool unread = false;   ///< Nothing reads what `store` writes.
+    bool needless_load = false;
+    bool clear = false;
+    TargetName target;
+    uint64_t use_id = 0;  ///< The same in every frame that repeats this use.
+};
+
+/// A render target that a pass samples.
+struct PassInput {
+    TargetName target;
+    uint64_t bytes = 0;
 };
 
 /// A pass as a program submits it.
@@ -42,8 +69,14 @@ struct PassUse {
     int samples = 1;
     std::vector<AttachmentUse> attachments;
     bool resolves_by_blit = false;
-    uint64_t sampled_bytes = 0;  ///< The whole of each render target that it samples.
+    std::vector<PassInput> inputs;  ///< The whole of each.
     uint64_t geometry_bytes = 0;
+};
+
+/// A small picture of what a pass drew.
+struct Thumbnail {
+    Size size;
+    std::vector<unsigned char> pixels;  ///< RGBA8, for display, with the top row first.
 };
 
 /// A pass as the GPU runs it.
@@ -54,19 +87,26 @@ struct HardwarePass {
     int samples = 1;
     std::vector<AttachmentUse> attachments;
     Traffic bytes;
+    std::vector<PassInput> inputs;  ///< The share of each that it reads.
+    std::shared_ptr<const Thumbnail> thumbnail;
 };
 
-/// Bytes that the picture does not need.
-struct Finding {
-    std::string rule;
-    uint64_t bytes_per_frame = 0;
+/// Bytes of one frame that its picture does not need.
+struct Waste {
+    const Rule* rule = nullptr;
+    uint64_t bytes = 0;
 };
 
 struct FrameTraffic {
     std::vector<HardwarePass> passes;
     Traffic bytes;
-    std::vector<Finding> findings;
+    std::vector<Waste> waste;
+    uint64_t number = 0;  ///< From 0. A report numbers its frames.
+    bool is_startup = false;
 };
+
+/// For a pass whose loads and stores are already as the driver decided them.
+HardwarePass price_pass(const PassUse& use, const GpuProfile& profile);
 
 FrameTraffic price_frame(const std::vector<PassUse>& passes, const GpuProfile& profile);
 
