@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.21)
 project(kachel VERSION 0.1.0 DESCRIPTION "A renderer for tile-based GPUs" LANGUAGES CXX)
 
 option(KACHEL_BUILD_TOOLS "Build the kachel command" ${PROJECT_IS_TOP_LEVEL})
+string(COMPARE EQUAL ${CMAKE_SYSTEM_NAME} Linux is_linux)
+option(KACHEL_DOCTOR "Build kachel doctor, which needs Linux" ${is_linux})
 option(KACHEL_BUILD_EXAMPLES "Build the examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(KACHEL_BUILD_TESTS "Build the tests" OFF)
 option(KACHEL_WERROR "Treat warnings as errors" OFF)
@@ -20,6 +22,9 @@ find_package(ZLIB REQUIRED)
 add_subdirectory(src)
 
 if(KACHEL_BUILD_TOOLS)
+  if(KACHEL_DOCTOR)
+    add_subdirectory(tools/doctor)
+  endif()
   add_subdirectory(tools/cli)
 endif()
 

@@ -20,13 +20,16 @@ Environment = Mapping[str, str]
 Outcome = subprocess.CompletedProcess[str]
 
 
-def run(*command: str | Path, env: Environment | None = None, cwd: Path | None = None, status: int = 0) -> Outcome:
-    """Fails the test unless the command exits with `status`."""
+def run(
+    *command: str | Path, env: Environment | None = None, cwd: Path | None = None, status: int | Sequence[int] = 0
+) -> Outcome:
+    """Fails the test unless the command exits with `status`, or one of several."""
     inherited = {name: value for name, value in os.environ.items() if name != "KACHEL_DISABLE"}
     outcome = subprocess.run(
         command, env={**inherited, **(env or {})}, cwd=cwd, capture_output=True, text=True, errors="replace"
     )
-    assert outcome.returncode == status, f"{command} exited with {outcome.returncode}\n{outcome.stdout}{outcome.stderr}"
+    allowed = [status] if isinstance(status, int) else status
+    assert outcome.returncode in allowed, f"{command} ended with {outcome.returncode}\n{outcome.stdout}{outcome.stderr}"
     return outcome
 
 

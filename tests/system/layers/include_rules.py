@@ -15,10 +15,13 @@ MUST_NOT_KNOW = {
     "graph": {"asset", "platform"},
 }
 
+# What follows or measures other programs' calls.
+WATCH_THE_API = ("tools/doctor/", "bench/doctor/")
+
 # The headers of graphics APIs and of back ends, and the only folders that may include them.
 CONFINED = {
-    r"(EGL|KHR)/|src/platform/": ("src/platform/", "src/gpu/gles/"),
-    r"GLES\d?/|src/gpu/gles/": ("src/gpu/gles/",),
+    r"(EGL|KHR)/|src/platform/": ("src/platform/", "src/gpu/gles/", *WATCH_THE_API),
+    r"GLES\d?/|src/gpu/gles/": ("src/gpu/gles/", *WATCH_THE_API),
     r"vulkan/|src/gpu/vulkan/": ("src/gpu/vulkan/",),
     r"(GL|OpenGL|epoxy|glad)/": (),
 }

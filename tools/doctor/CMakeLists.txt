@@ -1,0 +1,16 @@
+# Each folder is one static library, and may use only those named before it.
+
+include(stream/ListCalls.cmake)
+kachel_list_calls(${CMAKE_CURRENT_BINARY_DIR}/generated/calls.inc)
+
+function(kachel_add_doctor_part name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(kachel_doctor_${name} STATIC ${sources})
+  kachel_configure(kachel_doctor_${name})
+  set_target_properties(kachel_doctor_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  target_include_directories(kachel_doctor_${name} PUBLIC
+    ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(kachel_doctor_${name} PUBLIC ${ARGN})
+endfunction()
+
+kachel_add_doctor_part(stream)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+
+#include "stream/api.h"
+
+namespace kachel::doctor {
+
+/// What a program's source shows for certain. Each is false where it might be false.
+struct ShaderFacts {
+    bool is_known = false;  ///< The source of every stage was seen.
+    bool discards = false;
+    bool may_discard = true;
+    bool writes_depth = false;
+    bool may_fetch = true;  ///< It may read its pixel's colour or depth, or pixel local storage.
+    /// The position is one attribute's x and y unchanged, or comes from `gl_VertexID` alone.
+    bool position_is_attribute = false;
+    bool position_is_from_vertex_id = false;
+    bool only_copies = false;  ///< Its colour is one texture's, unchanged.
+
+    /// Takes in each stage of a program in turn.
+    void add(GLenum stage, std::string_view source);
+};
+
+}  // namespace kachel::doctor
