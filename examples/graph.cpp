@@ -89,6 +89,6 @@ int main(int argc, char** argv) {
 
     const GpuProfile profile = *find_gpu_profile("generic");
     Report report = start_report(*device, profile);
-    report.frames.push_back(price_frame(compiled.traffic(), profile));
+    report.frames.add(price_frame(compiled.traffic(), profile));
     std::printf("%s\n%s", explain(compiled.plan(), compiled.graph()).c_str(), to_table(report).c_str());
 }

@@ -1,7 +1,6 @@
 #include "kachel/tile/report.h"
 
 #include <algorithm>
-#include <map>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -60,16 +59,14 @@ std::string printable(std::string text) {
 
 std::string to_json(const Report& report) {
     Json frames = Json::array();
-    std::map<std::string_view, uint64_t> waste;
-    for (const FrameTraffic& frame : report.frames) {
+    for (const FrameTraffic& frame : report.frames.kept()) {
         Json passes = Json::array();
         for (const HardwarePass& pass : frame.passes) passes.push_back(json_of(pass));
         frames.push_back({{"bytes", json_of(frame.bytes)}, {"passes", std::move(passes)}});
-        for (const Waste& part : frame.waste) waste[part.rule->name] += part.bytes;
     }
     Json findings = Json::array();
-    for (const auto& [rule, bytes] : waste) {
-        findings.push_back({{"rule", rule}, {"bytes_per_frame", bytes / report.frames.size()}});
+    for (const Finding& finding : report.findings) {
+        findings.push_back({{"rule", finding.rule->name}, {"bytes_per_frame", finding.bytes_per_frame}});
     }
     const Json json{{"version", kReportVersion},
                     {"gpu", report.gpu},
@@ -81,13 +78,14 @@ std::string to_json(const Report& report) {
 }
 
 std::string to_table(const Report& report) {
-    const auto drawn = std::find_if(report.frames.rbegin(), report.frames.rend(),
-                                    [](const FrameTraffic& frame) { return !frame.passes.empty(); });
-    if (drawn == report.frames.rend()) return "No frame was drawn.\n";
+    const std::vector<FrameTraffic>& frames = report.frames.kept();
+    const auto drawn =
+        std::find_if(frames.rbegin(), frames.rend(), [](const FrameTraffic& frame) { return !frame.passes.empty(); });
+    if (drawn == frames.rend()) return "No frame was drawn.\n";
 
     size_t width = 5;
     for (const HardwarePass& pass : drawn->passes) width = std::max(width, pass.name.size());
-    const auto number = report.frames.rend() - drawn;
+    const auto number = drawn->number + 1;
     std::string text = fmt::format("Frame {} on a {} tile GPU, in modelled, uncompressed MB:\n", number, report.gpu);
     text += fmt::format("  {:{}}  {:12} {:>6} {:>6} {:>7} {:>8}  attachments\n", "pass", width, "size", "load", "store",
                         "sampled", "geometry");
@@ -107,9 +105,9 @@ std::string to_table(const Report& report) {
     for (const Waste& waste : drawn->waste) {
         text += fmt::format("Wasted: {:.2f} MB by {}.\n", megabytes(waste.bytes), waste.rule->name);
     }
-    if (drawn != report.frames.rbegin()) {
+    if (drawn != frames.rbegin()) {
         text +=
-            fmt::format("Nothing changed after it, so the other {} drew nothing.\n", drawn - report.frames.rbegin());
+            fmt::format("Nothing changed after it, so the other {} drew nothing.\n", report.frames.count() - number);
     }
     for (const std::string& note : report.notes) text += fmt::format("Note: {}\n", printable(note));
     return text;

@@ -34,6 +34,14 @@ testing::AssertionResult has(const std::string& text, std::string_view part) {
     return testing::AssertionResult(text.find(part) != std::string::npos) << text;
 }
 
+Report report_of(std::string gpu, std::vector<std::string> notes, const std::vector<FrameTraffic>& frames) {
+    Report report{std::move(gpu)};
+    report.notes = std::move(notes);
+    for (const FrameTraffic& frame : frames) report.frames.add(frame);
+    report.findings = report.frames.waste_findings();
+    return report;
+}
+
 std::string compact_json(const Report& report) {
     std::string json = to_json(report);
     json.erase(std::remove_if(json.begin(), json.end(), [](char c) { return c == ' ' || c == '\n'; }), json.end());
@@ -119,7 +127,7 @@ TEST(Traffic, AStoreThatNothingReadsIsAFinding) {
 }
 
 TEST(Json, HasTheFieldsOfVersionOne) {
-    const std::string json = compact_json({"generic", {}, {price(pass_with({kResolved, kDepthOnTile}, 4))}});
+    const std::string json = compact_json(report_of("generic", {}, {price(pass_with({kResolved, kDepthOnTile}, 4))}));
     EXPECT_TRUE(has(json, R"({"version":1,"gpu":"generic",)"));
     EXPECT_TRUE(has(json, R"("frames":[{"bytes":{"load":0,"store":80000,"sampled":0,"geometry":0},"passes":[)"
                           R"({"name":"main","width":200,"height":100,"area":20000,"samples":4,"attachments":{)"
@@ -129,13 +137,14 @@ TEST(Json, HasTheFieldsOfVersionOne) {
 }
 
 TEST(Json, AveragesFindingsOverAllFrames) {
-    EXPECT_TRUE(has(compact_json({"generic", {}, {price(pass_with({kUnreadDepth})), {}}}),
+    EXPECT_TRUE(has(compact_json(report_of("generic", {}, {price(pass_with({kUnreadDepth})), {}})),
                     R"("findings":[{"rule":"unused-store","bytes_per_frame":20000}])"));
 }
 
 TEST(Table, ShowsTheLastFrameThatDrew) {
-    EXPECT_EQ(to_table({"generic", {}, {{}}}), "No frame was drawn.\n");
-    const std::string table = to_table({"v3d", {"a note"}, {{}, price(pass_with({kStored, kUnreadDepth})), {}, {}}});
+    EXPECT_EQ(to_table(report_of("generic", {}, {{}})), "No frame was drawn.\n");
+    const std::string table =
+        to_table(report_of("v3d", {"a note"}, {{}, price(pass_with({kStored, kUnreadDepth})), {}, {}}));
     for (const char* part : {"Frame 2 on a v3d", "200x100", "RGBA8 store, D16 store", "= 0.12 MB",
                              "Wasted: 0.04 MB by unused-store", "the other 2 drew nothing", "Note: a note"}) {
         EXPECT_TRUE(has(table, part));
@@ -145,7 +154,7 @@ TEST(Table, ShowsTheLastFrameThatDrew) {
 TEST(Report, TextStaysText) {
     PassUse pass = pass_with({kStored});
     pass.name = "{}\"\n\x1B[2J\xC2\x9Bé\xFF";
-    const Report report{"generic", {"\x1B[31m"}, {price(pass)}};
+    const Report report = report_of("generic", {"\x1B[31m"}, {price(pass)});
     EXPECT_TRUE(has(to_json(report), "{}\\\"\\n\\u001b[2J\xC2\x9Bé\xEF\xBF\xBD"));
     EXPECT_TRUE(has(to_table(report), "{}\"??[2J?é"));
     EXPECT_TRUE(has(to_table(report), "Note: ?[31m"));

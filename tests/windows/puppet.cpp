@@ -120,7 +120,9 @@ private:
     std::string report(kachel::Display& display) {
         display.repaint();
         display.draw(scene_).value();
-        std::string json = to_json({"", {}, {display.traffic(gpu_profiles()[0])}});
+        Report report;
+        report.frames.add(display.traffic(gpu_profiles()[0]));
+        std::string json = to_json(report);
         std::replace(json.begin(), json.end(), '\n', ' ');
         return json;
     }

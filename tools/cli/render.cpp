@@ -36,12 +36,11 @@ Result<Report> draw_frames(Display& display, Stage& stage, const Options& option
     for (int frame = 0; frame < frames; ++frame) {
         pose(stage, options, frame / kFramesPerSecond);
         rig.place(stage.scene, frame / kFramesPerSecond);
-        KACHEL_ASSIGN(const bool drew, display.draw(stage.scene));
-        // The table shows one frame, so only a report needs the others.
-        if (drew && options.report.empty() && frame > 0) report.frames.back() = {};
-        report.frames.push_back(display.traffic(options.gpu));
+        KACHEL_TRY(display.draw(stage.scene));
+        report.frames.add(display.traffic(options.gpu));
         progress.show(frame + 1);
     }
+    report.findings = report.frames.waste_findings();
     return report;
 }
 

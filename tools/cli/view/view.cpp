@@ -98,7 +98,8 @@ Result<void> view(const Options& options) {
     KACHEL_ASSIGN(Display display, screen->create_display(engine, stage.settings));
 
     Report report = display.start_report(options.gpu);
-    KACHEL_ASSIGN(report.frames.emplace_back(), show(*screen, display, stage, options));
+    KACHEL_ASSIGN(FrameTraffic last, show(*screen, display, stage, options));
+    report.frames.add(std::move(last));
     const uint64_t frames = display.statistics().presented_frames;
     fmt::print("{}{}Showed {} frame{} ({}x{}) on {}, drawn by {}.\n", options.explain ? display.explain() + "\n" : "",
                to_table(report), frames, frames == 1 ? "" : "s", display.size().width, display.size().height,
