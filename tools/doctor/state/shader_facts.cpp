@@ -1,0 +1,154 @@
+#include "state/shader_facts.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "state/glsl_outline.h"
+
+namespace kachel::doctor {
+namespace {
+
+using glsl::Outline;
+using glsl::Token;
+using glsl::Tokens;
+using glsl::Value;
+using glsl::Values;
+
+constexpr int kQuadVertices = 6;
+
+bool starts_with(std::string_view text, std::string_view start) {
+    return text.substr(0, start.size()) == start;
+}
+
+/// Whether a declaration has a qualifier of its own, rather than in a parameter or a member.
+bool is_qualified(const Outline::Declaration& declaration, std::string_view qualifier) {
+    const Tokens tokens = declaration.tokens;
+    for (const Token* at = tokens.first; at < tokens.last; at = tokens.skip(at)) {
+        if (*at == qualifier) return true;
+    }
+    return false;
+}
+
+/// A vector that no sensible arithmetic leaves alone, and that differs for each seed. If it comes out of a shader as it
+/// went in, the shader passes it through.
+Value probe(int size, int seed) {
+    const double scale = 1.0 / (seed + 1);
+    return {size, 1, false, {7.3137 * scale, -5.1719 * scale, 0.2917 * scale, 0.6113 * scale}};
+}
+
+bool is_flat_position(const Value& position) {
+    return position.size == 4 && !std::isnan(position.parts[0] + position.parts[1]) && position.parts[3] == 1;
+}
+
+void find_position(const Outline& shader, ShaderFacts& facts) {
+    Values attributes;
+    for (const Outline::Declaration& declaration : shader.declarations()) {
+        if (declaration.type.empty() || !(is_qualified(declaration, "in") || is_qualified(declaration, "attribute"))) {
+            continue;
+        }
+        Value value = probe(Value::of_type(declaration.type).size, int(attributes.size()));
+        value.parts[3] = 1;
+        attributes[declaration.name] = value;
+    }
+    const Value position = shader.run_main(attributes)["gl_Position"];
+    facts.position_is_attribute =
+        is_flat_position(position) && std::any_of(attributes.begin(), attributes.end(), [&](const auto& attribute) {
+            return std::equal(position.parts.begin(), position.parts.begin() + 2, attribute.second.parts.begin());
+        });
+
+    facts.positions_by_vertex_id.clear();
+    for (int id = 0; id < kQuadVertices; ++id) {
+        const Value corner = shader.run_main({{"gl_VertexID", Value::of(id, true)}})["gl_Position"];
+        if (!is_flat_position(corner)) break;
+        facts.positions_by_vertex_id.push_back(float(corner.parts[0]));
+        facts.positions_by_vertex_id.push_back(float(corner.parts[1]));
+    }
+    facts.position_is_from_vertex_id = facts.positions_by_vertex_id.size() >= 6;
+}
+
+void find_depth_effects(const Outline& shader, ShaderFacts& facts) {
+    facts.may_discard = false;
+    for (const Outline::Reached& code : shader.reached()) {
+        for (const Token& token : code.tokens) {
+            const bool is_certain = code.is_certain && token.is_certain;
+            facts.may_discard |= token == "discard";
+            facts.discards |= is_certain && token == "discard";
+            facts.writes_depth |= is_certain && (token == "gl_FragDepth" || token == "gl_FragDepthEXT");
+        }
+    }
+}
+
+/// Whether the shader has one texture read, whose coordinate is a varying or the pixel's own.
+bool reads_one_texel(const Outline& shader, const Values& lookups) {
+    int reads = 0;
+    bool is_direct = false;
+    for (const Outline::Reached& code : shader.reached()) {
+        for (const Token* at = code.tokens.first; at < code.tokens.last; ++at) {
+            if (lookups.count(at->text) == 0) continue;
+            if (++reads > 1) return false;
+            const Tokens call{at + 1, code.tokens.skip(at + 1)};
+            if (call.last - call.first < 5) return false;
+            const bool is_plain = std::all_of(call.begin(), call.end(), [](const Token& token) {
+                return token.is_name() || token == "(" || token == ")" || token == "," || token == "." ||
+                       token == "0" || token == "0.0";
+            });
+            const auto is_coordinate = [&](const Outline::Declaration& declaration) {
+                return call.first[3] == declaration.name &&
+                       (is_qualified(declaration, "in") || is_qualified(declaration, "varying"));
+            };
+            is_direct = is_plain && !call.has("yx") &&
+                        (call.has("gl_FragCoord") ||
+                         std::any_of(shader.declarations().begin(), shader.declarations().end(), is_coordinate));
+        }
+    }
+    return is_direct;
+}
+
+void find_color(const Outline& shader, ShaderFacts& facts) {
+    std::vector<std::string_view> outputs;
+    facts.may_fetch = false;
+    for (const Outline::Declaration& declaration : shader.declarations()) {
+        if (is_qualified(declaration, "out")) outputs.push_back(declaration.name);
+        facts.may_fetch |= is_qualified(declaration, "inout");
+    }
+    if (outputs.size() > 1) return;
+    const auto color_given = [&](const Values& inputs) {
+        Values values = shader.run_main(inputs);
+        return values[!outputs.empty() ? outputs[0] : values.count("gl_FragData") ? "gl_FragData" : "gl_FragColor"];
+    };
+    const Value color = color_given({});
+    facts.alpha_is_one = color.size == 4 && color.parts[3] == 1;
+
+    const Value texel = probe(4, 0);
+    const Values lookups{{"texture", texel}, {"texture2D", texel}, {"textureLod", texel}, {"texelFetch", texel}};
+    const Value copy = color_given(lookups);
+    facts.only_copies = !facts.may_discard && !facts.writes_depth && copy.size == 4 &&
+                        std::equal(copy.parts.begin(), copy.parts.begin() + 4, texel.parts.begin()) &&
+                        reads_one_texel(shader, lookups);
+}
+
+}  // namespace
+
+void ShaderFacts::add(GLenum stage, std::string_view source) {
+    const glsl::Preprocessed preprocessed(source);
+    const Tokens tokens = preprocessed.tokens();
+    const Outline shader(tokens);
+    const bool is_understood = preprocessed.is_complete() && shader.is_valid();
+    if (stage == GL_VERTEX_SHADER) {
+        if (is_understood && !moves_vertices_later_) find_position(shader, *this);
+    } else if (stage == GL_FRAGMENT_SHADER) {
+        if (!is_understood) return;
+        find_depth_effects(shader, *this);
+        find_color(shader, *this);
+        for (const Token& token : tokens) {
+            may_fetch |= starts_with(token.text, "gl_LastFrag") || starts_with(token.text, "__pixel_local");
+            may_test_early |= token == "early_fragment_tests" || token == "depth_greater" || token == "depth_less" ||
+                              token == "depth_unchanged";
+        }
+    } else if (stage != GL_COMPUTE_SHADER) {
+        moves_vertices_later_ = true;
+        position_is_attribute = position_is_from_vertex_id = false;
+    }
+}
+
+}  // namespace kachel::doctor
