@@ -1,6 +1,10 @@
 #include <algorithm>
+#include <cstddef>
+
+#include <fmt/core.h>
 
 #include "kachel/tile/report.h"
+#include "tile/thumbnails.h"
 
 namespace kachel {
 namespace {
@@ -17,11 +21,6 @@ void merge(Period& into, const Period& other) {
     into.startup_frames += other.startup_frames;
     into.bytes += other.bytes;
     into.peak_bytes = std::max(into.peak_bytes, other.peak_bytes);
-}
-
-bool has_thumbnails(const FrameTraffic& frame) {
-    return std::any_of(frame.passes.begin(), frame.passes.end(),
-                       [](const HardwarePass& pass) { return pass.thumbnail != nullptr; });
 }
 
 }  // namespace
@@ -54,6 +53,8 @@ std::vector<Finding> FrameLog::waste_findings() const {
     std::vector<Finding> findings;
     for (Finding finding : waste_) {
         finding.bytes_per_frame /= count();
+        finding.symptom =
+            fmt::format("In {} of {} frames, bytes move that the picture does not need.", finding.count, count());
         const auto cheaper = std::find_if(findings.begin(), findings.end(), [&](const Finding& other) {
             return other.bytes_per_frame < finding.bytes_per_frame;
         });
@@ -63,7 +64,7 @@ std::vector<Finding> FrameLog::waste_findings() const {
 }
 
 void FrameLog::keep(FrameTraffic frame) {
-    if (has_thumbnails(frame)) {
+    if (tile::has_thumbnails(frame)) {
         for (FrameTraffic& earlier : kept_) {
             for (HardwarePass& pass : earlier.passes) pass.thumbnail.reset();
         }
@@ -75,10 +76,10 @@ void FrameLog::keep(FrameTraffic frame) {
     kept_.push_back(std::move(frame));
 
     while (tail_ > kMaxFrames || (tail_ > 1 && tail_passes_ > kMaxPasses)) {
-        const auto oldest = kept_.end() - ptrdiff_t(tail_--);
+        const auto oldest = kept_.end() - std::ptrdiff_t(tail_--);
         tail_passes_ -= std::min(tail_passes_, oldest->passes.size());
-        if (has_thumbnails(*oldest)) {
-            kept_.erase(kept_.begin() + ptrdiff_t(head_), oldest);
+        if (tile::has_thumbnails(*oldest)) {
+            kept_.erase(kept_.begin() + std::ptrdiff_t(head_), oldest);
         } else {
             kept_.erase(oldest);
         }

@@ -47,7 +47,9 @@ def test_gpu_chooses_the_profile(tmp_path: Path) -> None:
 
 def test_waste_is_a_finding(tmp_path: Path) -> None:
     report = render(save(tmp_path, square()), "--msaa 1", env={"KACHEL_DISABLE": "discard"}).report
-    assert report["findings"] == [{"rule": "unused-store", "bytes_per_frame": 64 * 64 * 4}]
+    (finding,) = report["findings"]
+    assert (finding["rule"], finding["bytes_per_frame"]) == ("unused-store", 64 * 64 * 4)
+    assert report["frames"][0]["passes"][0]["waste"] == ["zs store"]
 
 
 def test_explain_adds_the_plan(tmp_path: Path) -> None:

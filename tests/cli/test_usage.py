@@ -66,7 +66,7 @@ BAD_VALUES = {
     "--backend": ["vulkan"],
     "--frames": ["0", "1.5"],
     "--time": ["-1"],
-    "--report": ["report.html", "missing/report.json"],
+    "--report": ["report.pdf", "missing/report.json"],
     "--gpu": ["voodoo"],
     "--root": ["missing"],
     "--output": ["picture.jpg", "missing/picture.png", ".."],

@@ -129,7 +129,8 @@ TEST(Traffic, AStoreThatNothingReadsIsAFinding) {
 TEST(Json, HasTheFieldsOfVersionOne) {
     const std::string json = compact_json(report_of("generic", {}, {price(pass_with({kResolved, kDepthOnTile}, 4))}));
     EXPECT_TRUE(has(json, R"({"version":1,"gpu":"generic",)"));
-    EXPECT_TRUE(has(json, R"("frames":[{"bytes":{"load":0,"store":80000,"sampled":0,"geometry":0},"passes":[)"
+    EXPECT_TRUE(has(json, R"("frames":[{"number":0,"startup":false,)"
+                          R"("bytes":{"load":0,"store":80000,"sampled":0,"geometry":0},"passes":[)"
                           R"({"name":"main","width":200,"height":100,"area":20000,"samples":4,"attachments":{)"
                           R"("color0":{"format":"RGBA8","load":false,"store":false,"resolve":true},)"
                           R"("zs":{"format":"D24S8","load":false,"store":false,"resolve":false}})"));
@@ -137,8 +138,10 @@ TEST(Json, HasTheFieldsOfVersionOne) {
 }
 
 TEST(Json, AveragesFindingsOverAllFrames) {
-    EXPECT_TRUE(has(compact_json(report_of("generic", {}, {price(pass_with({kUnreadDepth})), {}})),
-                    R"("findings":[{"rule":"unused-store","bytes_per_frame":20000}])"));
+    const Report report = report_of("generic", {}, {price(pass_with({kUnreadDepth})), {}});
+    EXPECT_EQ(report.findings.size(), 1U);
+    EXPECT_TRUE(has(compact_json(report), R"("findings":[{"rule":"unused-store","severity":"warning",)"));
+    EXPECT_TRUE(has(compact_json(report), R"("bytes_per_frame":20000,"count":1,)"));
 }
 
 TEST(Table, ShowsTheLastFrameThatDrew) {

@@ -3,7 +3,7 @@ find_package(SDL2 2.26 CONFIG QUIET)
 option(KACHEL_SDL2 "Let kachel view open windows, through SDL2" ${SDL2_FOUND})
 
 add_executable(kachel-cli
-  arguments.cpp camera_rig.cpp demos.cpp info.cpp main.cpp render.cpp stage.cpp terminal.cpp
+  arguments.cpp camera_rig.cpp demos.cpp info.cpp main.cpp render.cpp reports.cpp stage.cpp terminal.cpp
   view/input.cpp view/traffic_meter.cpp view/view.cpp)
 kachel_configure(kachel-cli)
 set_target_properties(kachel-cli PROPERTIES OUTPUT_NAME kachel)
@@ -22,6 +22,13 @@ if(KACHEL_SDL2)
   target_link_libraries(kachel-cli PRIVATE ${CMAKE_DL_LIBS})
 else()
   target_sources(kachel-cli PRIVATE view/no_window.cpp)
+endif()
+
+if(TARGET kachel_doctor)
+  target_sources(kachel-cli PRIVATE examine.cpp)
+  target_link_libraries(kachel-cli PRIVATE kachel_doctor)
+else()
+  target_sources(kachel-cli PRIVATE no_doctor.cpp)
 endif()
 
 if(KACHEL_KMS)

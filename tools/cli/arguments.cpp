@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <filesystem>
+#include <sstream>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -10,6 +10,7 @@
 
 #include "demos.h"
 #include "options.h"
+#include "reports.h"
 
 namespace kachel::cli {
 namespace {
@@ -30,6 +31,10 @@ bool parse_number(Text text, float& number) {
     return scan(text, "%f", number) && std::isfinite(number);
 }
 
+bool parse_number(Text text, double& number) {
+    return scan(text, "%lf", number) && std::isfinite(number);
+}
+
 bool parse_point(Text text, std::optional<Vec3>& point) {
     Vec3& p = point.emplace(0);
     return scan(text, "%f ,%f ,%f", p.x, p.y, p.z) && std::isfinite(p.x + p.y + p.z);
@@ -47,10 +52,6 @@ bool parse_background(Text text, RenderSettings& settings) {
     for (int channel = 0; channel < 3; ++channel)
         settings.background_color[channel] = srgb_to_linear(float(rgb >> (16 - 8 * channel) & 255) / 255);
     return true;
-}
-
-std::string extension_of(Text path) {
-    return CLI::detail::to_lower(std::filesystem::u8path(path).extension().u8string());
 }
 
 /// Adds an option whose value `accept` stores, or refuses as not being what `expected` says.
@@ -125,7 +126,7 @@ void add_time_options(CLI::App& app, Options& options, Text frames_help) {
         [&](Text text) { return parse_number(text, options.time.emplace()) && *options.time >= 0; });
 }
 
-void add_traffic_options(CLI::App& app, Options& options) {
+void add_gpu_option(CLI::App& app, Options& options) {
     std::string profiles;
     for (const GpuProfile& profile : gpu_profiles())
         profiles += fmt::format("{}{}", profiles.empty() ? "" : "|", profile.name);
@@ -135,6 +136,20 @@ void add_traffic_options(CLI::App& app, Options& options) {
             if (profile) options.gpu = *profile;
             return bool(profile);
         });
+}
+
+void add_report_option(CLI::App& app, Options& options, Text help) {
+    add(app, "--report", "FILE", help + ", as .json, .sarif or .html. May be repeated",
+        "the name of a .json, .sarif or .html file",
+        [&](Text text) {
+            const std::string extension = extension_of(options.reports.emplace_back(text));
+            return extension == ".json" || extension == ".sarif" || extension == ".html";
+        })
+        ->trigger_on_parse();
+}
+
+void add_traffic_options(CLI::App& app, Options& options) {
+    add_gpu_option(app, options);
     app.add_flag("--explain", options.explain, "Print the last frame's plan, with the reason for every load and store");
 }
 
@@ -154,9 +169,7 @@ CLI::Option* add_render_options(CLI::App& app, Options& options) {
     add_camera_options(app, options.camera);
     add_picture_options(app, options);
     add_time_options(app, options, "How many frames to draw, 1/60 s apart; the last is saved. Default: 1");
-    add(app, "--report", "FILE.json", "Save the traffic of every frame",
-        "the name of a JSON file: this version writes no other report",
-        [&](Text text) { return extension_of(options.report = text) == ".json"; });
+    add_report_option(app, options, "Save the frames' traffic");
     add_traffic_options(app, options);
     return output;
 }
@@ -184,6 +197,56 @@ void add_view_options(CLI::App& app, Options& options) {
     app.footer("Drag or arrows: orbit. Right drag: pan. Wheel, + and -: zoom. r: reset. Space: pause. q: quit.");
 }
 
+void add_doctor_options(CLI::App& app, Options& options) {
+    DoctorOptions& doctor = options.doctor;
+    app.add_option("trace", doctor.trace, "A recording by apitrace. To run a program instead, end with -- COMMAND...")
+        ->type_name("TRACE");
+    add_gpu_option(app, options);
+    add_report_option(app, options, "Save the frames and the findings");
+    add(app, "--fps", "RATE", "The frame rate for MB/s and mW. Default: 60", "a rate above 0, up to 10000",
+        [&](Text text) {
+            return parse_number(text, doctor.frames_per_second) && doctor.frames_per_second > 0 &&
+                   doctor.frames_per_second <= 1e4;
+        });
+    add(app, "--budget", "MB", "Fail if the mean steady frame moves more", "a number of megabytes, such as 12.5",
+        [&](Text text) {
+            double megabytes = 0;
+            const bool is_valid = parse_number(text, megabytes) && megabytes >= 0 && megabytes <= 1e9;
+            if (is_valid) doctor.budget = std::llround(megabytes * 1e6);
+            return is_valid;
+        });
+    add(app, "--baseline", "FILE.json", "An earlier report: fail only on what is new or has grown", "a file",
+        [&](Text text) { return !(doctor.baseline = text).empty(); });
+    add(app, "--suppress", "RULE[,RULE]", "Count these rules' findings, but do not list them or fail on them",
+        "a list of rules",
+        [&](Text text) {
+            std::istringstream names(text);
+            for (std::string name; std::getline(names, name, ',');)
+                doctor.suppressed.push_back(CLI::detail::trim(name));
+            return true;
+        })
+        ->trigger_on_parse();
+    app.add_flag("--try-fixes", doctor.tries_fixes, "Replay a trace with the fixes, and compare every frame's pixels");
+    app.add_flag("--poison", doctor.poisons,
+                 "Overwrite what the program invalidates, so that a wrong invalidate shows");
+    app.add_flag("--list-rules", doctor.lists_rules, "Print the rules, and examine nothing");
+    app.footer(
+        "Examples:\n  kachel doctor --report app.html -- ./app --frames 100\n  kachel doctor --try-fixes app.trace\n\n"
+        "Exit status: 0 clean, 1 errors, warnings or a budget exceeded, 2 bad usage or input, or no OpenGL ES calls.\n"
+        "If the program fails, its own status is passed on.");
+}
+
+/// Empty if there is none.
+std::string problem_with(const DoctorOptions& doctor) {
+    if (doctor.lists_rules) return "";
+    if (doctor.trace.empty() && doctor.command.empty()) return "name a trace, or a command after --";
+    if (!doctor.trace.empty() && !doctor.command.empty())
+        return fmt::format("'{}' would be a trace, and there is also a command; name only one", doctor.trace);
+    if (doctor.tries_fixes && doctor.trace.empty())
+        return "--try-fixes needs a trace: record one with apitrace trace -a egl -o app.trace COMMAND";
+    return "";
+}
+
 /// CLI11 says "--msaa: 1 required 1|4 missing".
 std::string reworded(Text problem) {
     const size_t end_of_name = problem.find(": 1 required ");
@@ -196,8 +259,9 @@ Error usage_error(const CLI::App& app, Text problem) {
     if (!commands.empty())
         return {ErrorCode::InvalidInput, fmt::format("{}; see kachel {} --help", problem, commands[0]->get_name())};
     const std::vector<std::string> words = app.remaining();
-    return {ErrorCode::InvalidInput, fmt::format("{}name a command: render, view, demo or info; see kachel --help",
-                                                 words.empty() ? "" : "'" + words[0] + "' is unknown; ")};
+    return {ErrorCode::InvalidInput,
+            fmt::format("{}name a command: render, view, demo, doctor or info; see kachel --help",
+                        words.empty() ? "" : "'" + words[0] + "' is unknown; ")};
 }
 
 }  // namespace
@@ -208,7 +272,7 @@ Result<std::optional<Options>> parse_arguments(int argc, const char* const* argv
     app.set_version_flag("--version", "kachel " KACHEL_VERSION);
     app.require_subcommand(0, 1);
     app.get_formatter()->column_width(42);
-    app.footer("Exit status: 0 done, 2 bad usage or input, 3 no usable driver.");
+    app.footer("Exit status: 0 done, 1 findings, 2 bad usage or input, 3 no usable driver.");
 
     CLI::App* render = app.add_subcommand("render", "Draw a glTF file with no window, and say what the frame cost");
     render->add_option("scene", options.scene, "A .gltf or .glb file")->required()->type_name("SCENE");
@@ -224,17 +288,31 @@ Result<std::optional<Options>> parse_arguments(int argc, const char* const* argv
     CLI::App* info =
         app.add_subcommand("info", "Show the driver, its capabilities, and the fast paths and quirks chosen");
 
+    CLI::App* doctor = app.add_subcommand("doctor", "Find the bytes that any OpenGL ES program wastes on a tile GPU");
+    add_doctor_options(*doctor, options);
+
+    // The words after the doctor's "--" belong to the program, whatever they look like.
+    const char* const* end = argv + argc;
+    if (argc > 1 && argv[1] == doctor->get_name()) end = std::find(argv, end, std::string_view("--"));
+    if (end != argv + argc) options.doctor.command.assign(end + 1, argv + argc);
     try {
-        app.parse(argc, argv);
+        app.parse(int(end - argv), argv);
     } catch (const CLI::Success& done) {
         app.exit(done);
         return std::optional<Options>();
+    } catch (const CLI::ExtrasError& error) {
+        const bool may_lack_dashes = !options.doctor.trace.empty();
+        return usage_error(app, std::string(error.what()) + (may_lack_dashes ? "; a command goes after --" : ""));
     } catch (const CLI::ParseError& error) {
         return usage_error(app, reworded(error.what()));
     }
     if (app.get_subcommands().empty()) return usage_error(app, "");
     if (*view && options.scene.empty()) return usage_error(app, "a scene or --demo is required");
-    options.command = *info ? Options::Command::Info : *view ? Options::Command::View : Options::Command::Render;
+    if (const std::string problem = problem_with(options.doctor); *doctor && !problem.empty())
+        return usage_error(app, problem);
+    if (*info) options.command = Options::Command::Info;
+    if (*view) options.command = Options::Command::View;
+    if (*doctor) options.command = Options::Command::Doctor;
     if (*demo) options.is_demo = true;
     if (options.output.empty()) options.output = "kachel-demo.png";
     return options;

@@ -7,25 +7,27 @@ namespace {
 
 using namespace kachel;
 
-constexpr int kBadInput = 2;
-constexpr int kNoDriver = 3;
-
-Result<void> run(int argc, const char* const* argv) {
+Result<int> run(int argc, const char* const* argv) {
     KACHEL_ASSIGN(const std::optional<cli::Options> options, cli::parse_arguments(argc, argv));
-    if (!options) return {};
-    if (options->command == cli::Options::Command::Info) return cli::info();
-    return options->command == cli::Options::Command::View ? cli::view(*options) : cli::render(*options);
+    if (!options) return 0;
+    switch (options->command) {
+        case cli::Options::Command::Render: KACHEL_TRY(cli::render(*options)); break;
+        case cli::Options::Command::View: KACHEL_TRY(cli::view(*options)); break;
+        case cli::Options::Command::Info: KACHEL_TRY(cli::info()); break;
+        case cli::Options::Command::Doctor: return cli::run_doctor(*options);
+    }
+    return 0;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-    const Result<void> result = run(argc, argv);
-    if (result) return 0;
+    const Result<int> result = run(argc, argv);
+    if (result) return *result;
     cli::complain("error", result.error().message);
-    return result.error().code == ErrorCode::InvalidInput || result.error().code == ErrorCode::Io ? kBadInput
-                                                                                                  : kNoDriver;
+    return result.error().code == ErrorCode::InvalidInput || result.error().code == ErrorCode::Io ? cli::kBadInput
+                                                                                                  : cli::kNoDriver;
 } catch (const std::bad_alloc&) {
     cli::complain("error", "there is not enough memory for this input");
-    return kBadInput;
+    return cli::kBadInput;
 }

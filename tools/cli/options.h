@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "kachel/base/rect.h"
 #include "kachel/render/settings.h"
@@ -20,9 +21,21 @@ struct CameraOptions {
     float spin_degrees = 0;
 };
 
+struct DoctorOptions {
+    std::vector<std::string> command;  ///< Either this or `trace`.
+    std::string trace;
+    double frames_per_second = kFramesPerSecond;
+    std::optional<uint64_t> budget;  ///< In bytes.
+    std::string baseline;
+    std::vector<std::string> suppressed;
+    bool lists_rules = false;
+    bool tries_fixes = false;
+    bool poisons = false;
+};
+
 /// What the command line asks for.
 struct Options {
-    enum class Command { Render, View, Info };
+    enum class Command { Render, View, Info, Doctor };
 
     Command command = Command::Render;
     std::string scene;  ///< A file, or a demo's name.
@@ -43,9 +56,10 @@ struct Options {
     std::optional<float> time;
     std::optional<std::string> animation;
 
-    std::string report;
+    std::vector<std::string> reports;
     GpuProfile gpu = gpu_profiles()[0];
     bool explain = false;
+    DoctorOptions doctor;
 };
 
 /// Empty if there is nothing more to do, as after `--help`.

@@ -1,30 +1,16 @@
 #include <cstdio>
-#include <filesystem>
 #include <future>
 
 #include <fmt/core.h>
 
 #include "camera_rig.h"
 #include "commands.h"
-#include "kachel/base/file.h"
 #include "kachel/render/engine.h"
+#include "reports.h"
 #include "terminal.h"
 
 namespace kachel::cli {
 namespace {
-
-/// Finds a mistyped destination before the work, and before the other output has been replaced.
-Result<void> check_destination(const std::string& path) {
-    namespace fs = std::filesystem;
-    const auto refuse = [&](const char* why) {
-        return Error{ErrorCode::Io, fmt::format("cannot write {}: {}", path, why)};
-    };
-    const fs::path file = fs::u8path(path);
-    std::error_code ignored;
-    if (fs::is_directory(file, ignored)) return refuse("it is a folder");
-    if (!fs::is_directory(file.parent_path() / ".", ignored)) return refuse("its folder does not exist");
-    return {};
-}
 
 Result<Report> draw_frames(Display& display, Stage& stage, const Options& options) {
     KACHEL_ASSIGN(const CameraRig rig, CameraRig::create(stage, options.camera, display.size()));
@@ -49,7 +35,7 @@ Result<Report> draw_frames(Display& display, Stage& stage, const Options& option
 Result<void> render(const Options& options) {
     // Before any work is spent, and before any thread: drm-shim crashes if two threads race to its first file call.
     KACHEL_TRY(check_destination(options.output));
-    KACHEL_TRY(check_destination(options.report));
+    for (const std::string& path : options.reports) KACHEL_TRY(check_destination(path));
 
     // The driver starts while the files load. A fault in them is reported first.
     auto pending = std::async(make_stage, options);
@@ -62,7 +48,7 @@ Result<void> render(const Options& options) {
 
     KACHEL_ASSIGN(const Image picture, display.read_pixels());
     KACHEL_TRY(save_png(picture, options.output));
-    if (!options.report.empty()) KACHEL_TRY(write_file(options.report, as_bytes(to_json(report))));
+    KACHEL_TRY(write_reports(options.reports, report, {}));
     const std::string summary = fmt::format(
         "{}{}Saved {} ({}x{}), drawn by {}.\n", options.explain ? display.explain() + "\n" : "", to_table(report),
         options.output, picture.size.width, picture.size.height, engine->device().capabilities().renderer);

@@ -1,17 +1,31 @@
 #include "terminal.h"
 
+#include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <string>
 
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <sys/ioctl.h>
 #include <unistd.h>
 #endif
 
 #include <fmt/core.h>
 
 namespace kachel::cli {
+
+TerminalStyle output_style() {
+    TerminalStyle style;
+#ifndef _WIN32
+    if (winsize window{}; ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0) {
+        if (window.ws_col > 0) style.columns = std::min<int>(window.ws_col, 120);
+        style.has_color = std::getenv("NO_COLOR") == nullptr;
+    }
+#endif
+    return style;
+}
 
 void complain(std::string_view kind, std::string_view message) {
     std::string line = fmt::format("kachel: {}: ", kind);

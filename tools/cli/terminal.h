@@ -3,7 +3,12 @@
 #include <chrono>
 #include <string_view>
 
+#include "kachel/tile/writers.h"
+
 namespace kachel::cli {
+
+/// What suits standard output: its width and colours if it is a terminal.
+TerminalStyle output_style();
 
 /// Prints "kachel: KIND: MESSAGE" to standard error. Control characters in a file's name stay harmless.
 void complain(std::string_view kind, std::string_view message);

@@ -1,0 +1,68 @@
+#include "reports.h"
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#ifndef _WIN32
+#include <unistd.h>
+#endif
+
+#include <fmt/core.h>
+
+#include "kachel/base/file.h"
+#include "kachel/tile/writers.h"
+
+namespace kachel::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_page(const std::string& path) {
+    return extension_of(path) == ".html";
+}
+
+std::string contents_of(const std::string& path, const Report& report, const Review& review) {
+    std::error_code ignored;
+    if (extension_of(path) == ".sarif") return to_sarif(report, review, fs::current_path(ignored).u8string());
+    return to_json(report, review);
+}
+
+}  // namespace
+
+std::string extension_of(const std::string& path) {
+    std::string extension = fs::u8path(path).extension().u8string();
+    for (char& c : extension) c = char(std::tolower(static_cast<unsigned char>(c)));
+    return extension;
+}
+
+Result<void> check_destination(const std::string& path) {
+    const auto refuse = [&](const char* why) {
+        return Error{ErrorCode::Io, fmt::format("cannot write {}: {}", path, why)};
+    };
+    const fs::path file = fs::u8path(path);
+    std::error_code ignored;
+    if (fs::is_directory(file, ignored)) return refuse("it is a folder");
+    if (!fs::is_directory(file.parent_path() / ".", ignored)) return refuse("its folder does not exist");
+#ifndef _WIN32
+    // A pipe or a device is written in place, and a file is replaced by a new one beside it.
+    const fs::path folder = fs::weakly_canonical(file, ignored).parent_path() / ".";
+    if (!fs::is_other(file, ignored) && access(folder.c_str(), W_OK) != 0) return refuse("its folder is read-only");
+#endif
+    return {};
+}
+
+bool has_page(const std::vector<std::string>& paths) {
+    return std::any_of(paths.begin(), paths.end(), is_page);
+}
+
+Result<void> write_reports(const std::vector<std::string>& paths, const Report& report, const Review& review) {
+    Result<void> outcome;
+    for (const std::string& path : paths) {
+        Result<void> written = write_file(path, as_bytes(contents_of(path, report, review)));
+        if (outcome) outcome = std::move(written);
+    }
+    return outcome;
+}
+
+}  // namespace kachel::cli
