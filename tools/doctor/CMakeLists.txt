@@ -14,3 +14,6 @@ function(kachel_add_doctor_part name)
 endfunction()
 
 kachel_add_doctor_part(stream)
+add_subdirectory(layer)
+kachel_add_doctor_part(capture kachel_doctor_stream kachel::kachel)
+target_link_libraries(kachel_doctor_capture PRIVATE kachel_doctor_layer_path)

@@ -18,8 +18,9 @@ struct Launch {
 
 struct Outcome {
     int exit_status = 0;
-    int signal = 0;                ///< That ended it, or 0.
-    bool was_interrupted = false;  ///< The doctor was asked to stop, as by Ctrl-C.
+    int signal = 0;                 ///< That ended it, or 0.
+    bool was_interrupted = false;   ///< The doctor was asked to stop, as by Ctrl-C.
+    bool has_lost_records = false;  ///< A process overwrote its ring, and was not followed from there on.
 };
 
 /// Follows the processes of a command that use EGL.
@@ -31,7 +32,8 @@ public:
     virtual void end_process(std::unique_ptr<RecordSink> records) = 0;
 };
 
-/// Runs a command under the layer until it ends. Fails only if it cannot be started.
+/// Runs a command under the layer until it ends. Fails only if it cannot be started. It handles the doctor's
+/// signals meanwhile, so only one runs at a time.
 Result<Outcome> capture(const Launch& launch, ProcessSink& sink);
 
 }  // namespace kachel::doctor

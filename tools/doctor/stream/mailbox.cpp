@@ -1,0 +1,107 @@
+#include "stream/mailbox.h"
+
+#include <cerrno>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include <sys/random.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+namespace kachel::doctor {
+namespace {
+
+struct Address {
+    explicit Address(const char* name) {
+        const size_t length = strnlen(name, sizeof path.sun_path - 1);
+        std::memcpy(path.sun_path + 1, name, length);
+        size = socklen_t(offsetof(sockaddr_un, sun_path) + 1 + length);
+    }
+
+    sockaddr_un path{AF_UNIX, {}};
+    socklen_t size;
+};
+
+/// One byte, with room for a descriptor and the sender's credentials.
+struct Message {
+    Message() {
+        header.msg_iov = &part;
+        header.msg_iovlen = 1;
+        header.msg_control = control;
+        header.msg_controllen = sizeof control;
+    }
+
+    char byte = 0;
+    iovec part{&byte, 1};
+    alignas(cmsghdr) char control[CMSG_SPACE(sizeof(ucred)) + CMSG_SPACE(sizeof(int))] = {};
+    msghdr header{};
+};
+
+Descriptor open_socket() {
+    return Descriptor(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+}
+
+bool send(const char* name, Message& message, int flags) {
+    Address address(name);
+    message.header.msg_name = &address.path;
+    message.header.msg_namelen = address.size;
+    const Descriptor sender = open_socket();
+    return TEMP_FAILURE_RETRY(sendmsg(sender.get(), &message.header, flags | MSG_NOSIGNAL)) == 1 || errno == EAGAIN;
+}
+
+}  // namespace
+
+std::optional<Mailbox> Mailbox::open() {
+    uint64_t unique = 0;
+    if (getrandom(&unique, sizeof unique, 0) < 0) return std::nullopt;
+    Mailbox mailbox;
+    mailbox.name_ = "kachel-doctor-" + std::to_string(unique);
+    mailbox.socket_ = open_socket();
+    const Address address(mailbox.name_.c_str());
+    const int yes = 1;
+    if (!mailbox.socket_ || setsockopt(mailbox.descriptor(), SOL_SOCKET, SO_PASSCRED, &yes, sizeof yes) != 0 ||
+        bind(mailbox.descriptor(), reinterpret_cast<const sockaddr*>(&address.path), address.size) != 0) {
+        return std::nullopt;
+    }
+    return mailbox;
+}
+
+std::optional<Mailbox::Letter> Mailbox::receive() {
+    for (;;) {
+        Message message;
+        if (recvmsg(descriptor(), &message.header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC) < 0) return std::nullopt;
+        ucred sender{0, uid_t(-1), gid_t(-1)};
+        Descriptor ring;
+        for (cmsghdr* part = CMSG_FIRSTHDR(&message.header); part; part = CMSG_NXTHDR(&message.header, part)) {
+            if (part->cmsg_type == SCM_CREDENTIALS) std::memcpy(&sender, CMSG_DATA(part), sizeof sender);
+            if (part->cmsg_type != SCM_RIGHTS) continue;
+            for (size_t offset = 0; CMSG_LEN(offset) < part->cmsg_len; offset += sizeof(int)) {
+                int number = -1;
+                std::memcpy(&number, CMSG_DATA(part) + offset, sizeof number);
+                ring = Descriptor(number);
+            }
+        }
+        if (ring && sender.uid == getuid()) return Letter{sender.pid, std::move(ring)};
+    }
+}
+
+bool Mailbox::post(const char* name, const Descriptor& ring) {
+    Message message;
+    const int number = ring.get();
+    auto* part = reinterpret_cast<cmsghdr*>(message.control);
+    part->cmsg_level = SOL_SOCKET;
+    part->cmsg_type = SCM_RIGHTS;
+    part->cmsg_len = CMSG_LEN(sizeof number);
+    std::memcpy(CMSG_DATA(part), &number, sizeof number);
+    message.header.msg_controllen = CMSG_SPACE(sizeof number);
+    return send(name, message, 0);
+}
+
+bool Mailbox::knock(const char* name) {
+    Message message;
+    message.header.msg_controllen = 0;
+    return send(name, message, MSG_DONTWAIT);
+}
+
+}  // namespace kachel::doctor
