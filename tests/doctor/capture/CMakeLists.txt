@@ -1,3 +1,21 @@
 add_executable(doctor-records records.cpp)
 kachel_configure(doctor-records)
 target_link_libraries(doctor-records PRIVATE kachel_doctor_capture)
+
+file(GLOB subjects CONFIGURE_DEPENDS subjects/*.cpp)
+add_executable(doctor-subjects ${subjects} ../programs/kit.cpp)
+kachel_configure(doctor-subjects)
+target_compile_options(doctor-subjects PRIVATE -O0 -g)
+target_include_directories(doctor-subjects PRIVATE ../programs)
+target_link_libraries(doctor-subjects PRIVATE ${KACHEL_EGL} ${KACHEL_GLES} Threads::Threads ${CMAKE_DL_LIBS})
+
+foreach(library IN ITEMS interposer mock_driver plugin)
+  add_library(doctor-${library} MODULE libraries/${library}.cpp)
+  kachel_configure(doctor-${library})
+  target_link_libraries(doctor-${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  add_dependencies(doctor-subjects doctor-${library})
+endforeach()
+target_link_libraries(doctor-plugin PRIVATE ${KACHEL_GLES})
+
+kachel_add_pytests(doctor.capture cli)
+add_subdirectory(stacks)

@@ -20,7 +20,7 @@ struct Outcome {
     int exit_status = 0;
     int signal = 0;                 ///< That ended it, or 0.
     bool was_interrupted = false;   ///< The doctor was asked to stop, as by Ctrl-C.
-    bool has_lost_records = false;  ///< A process overwrote its ring, and was not followed from there on.
+    bool has_lost_records = false;  ///< A process overwrote its ring or lost touch, and was not followed further.
 };
 
 /// Follows the processes of a command that use EGL.

@@ -146,7 +146,7 @@ void follow_egl(const Invocation& call) {
 }
 
 void forget_contexts_in_child() {
-    this_thread.context = nullptr;
+    unbind();
     contexts.abandon();
     surfaces.abandon();
 }

@@ -49,8 +49,8 @@ void finish_gl(const Invocation& call, Thread& thread) {
     const Call core = core_of(call.call);
     const auto error = uint16_t(core == Call::glGetError ? GL_NO_ERROR : context.errors.collect());
 
-    if (core == Call::glUseProgram) note_used_program(context, call.u32(0));
-    if (core == Call::glUseProgramStages) note_used_program(context, call.u32(2));
+    if (core == Call::glUseProgram && error != GL_CONTEXT_LOST) note_used_program(context, call.u32(0));
+    if (core == Call::glUseProgramStages && error != GL_CONTEXT_LOST) note_used_program(context, call.u32(2));
     if (context.client_arrays != 0 && error == GL_NO_ERROR) note_client_vertices(context, call);
     const uint64_t ordinal = record_call(call, error);
     if (error == GL_NO_ERROR) {

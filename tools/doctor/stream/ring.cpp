@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -39,6 +40,16 @@ void wake(std::atomic<uint32_t>& word) {
     syscall(SYS_futex, &word, FUTEX_WAKE, 1);
 }
 
+/// A thread that is cancelled in a system call would take the writer's lock with it.
+class NoCancellation {
+public:
+    NoCancellation() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &previous_); }
+    ~NoCancellation() { pthread_setcancelstate(previous_, nullptr); }
+
+private:
+    int previous_ = 0;
+};
+
 /// Past its limit on the size of files, a process is killed.
 bool may_make_file() {
     rlimit limit{};
@@ -46,8 +57,9 @@ bool may_make_file() {
 }
 
 bool is_whole_record(const Record& record, size_t bytes_left) {
-    return bytes_left >= sizeof record && record.call <= Call::PictureNote && record.payload_size <= kMaxPayloadBytes &&
-           record.size() <= bytes_left && *reinterpret_cast<const unsigned char*>(&record.is_inserted) <= 1;
+    return bytes_left >= sizeof record && record.call <= Call::PictureNote && record.thread != 0 &&
+           record.payload_size <= kMaxPayloadBytes && record.size() <= bytes_left &&
+           *reinterpret_cast<const unsigned char*>(&record.is_inserted) <= 1;
 }
 
 }  // namespace
@@ -57,6 +69,7 @@ void Ring::Unmap::operator()(Ring* ring) const {
 }
 
 std::optional<RingWriter> RingWriter::open(const char* mailbox) {
+    const NoCancellation no_cancellation;
     const Descriptor memory(memfd_create("kachel-doctor-ring", MFD_CLOEXEC | MFD_ALLOW_SEALING));
     if (!memory || !may_make_file() || ftruncate(memory.get(), kFileBytes) != 0 ||
         fcntl(memory.get(), F_ADD_SEALS, F_SEAL_SHRINK) != 0) {
@@ -70,8 +83,12 @@ std::optional<RingWriter> RingWriter::open(const char* mailbox) {
 }
 
 bool RingWriter::make_room(uint32_t size) {
-    // A knock each half of the ring lets the doctor read one half while the program fills the other.
-    while (!ring_->is_abandoned.load() && Mailbox::knock(mailbox_)) {
+    const NoCancellation no_cancellation;
+    // A program that is out of descriptors cannot knock, but the doctor also reads unasked.
+    constexpr int kPatience = 10;
+    for (int unanswered = 0; unanswered < kPatience && !ring_->is_abandoned.load();) {
+        // A knock each half of the ring lets the doctor read one half while the program fills the other.
+        unanswered = Mailbox::knock(mailbox_) ? 0 : unanswered + 1;
         const uint32_t read = ring_->read.load();
         const uint32_t unread = written_ - read;
         if (unread <= kRingBytes - size) {
@@ -80,6 +97,7 @@ bool RingWriter::make_room(uint32_t size) {
         }
         wait_briefly_for_change(ring_->read, read);
     }
+    ring_->is_abandoned.store(1);
     return false;
 }
 
@@ -102,6 +120,7 @@ RingReader::~RingReader() {
 }
 
 bool RingReader::drain(RecordSink& sink, std::vector<uint64_t>& scratch) {
+    const bool has_writer_given_up = ring_->is_abandoned.load() != 0;
     const uint32_t size = ring_->written.load(std::memory_order_acquire) - read_;
     if (size > kRingBytes || size % sizeof(uint64_t) != 0) return false;
     // A copy cannot change after it is checked.
@@ -117,7 +136,7 @@ bool RingReader::drain(RecordSink& sink, std::vector<uint64_t>& scratch) {
         next += record.size();
         sink.take(record);
     }
-    return true;
+    return !has_writer_given_up;
 }
 
 }  // namespace kachel::doctor

@@ -29,7 +29,7 @@ struct Ring {
 
     alignas(64) std::atomic<uint32_t> written;
     alignas(64) std::atomic<uint32_t> read;
-    std::atomic<uint32_t> is_abandoned;
+    std::atomic<uint32_t> is_abandoned;  ///< By either side.
 };
 
 /// For one thread at a time.
@@ -71,7 +71,7 @@ public:
     RingReader& operator=(RingReader&&) = default;
     ~RingReader();
 
-    /// Hands on all that is written by now, by way of `scratch`. Returns false on meeting what is not a record.
+    /// Hands on all that is written by now, by way of `scratch`. Returns false if records are lost from here on.
     bool drain(RecordSink& sink, std::vector<uint64_t>& scratch);
 
 private:
