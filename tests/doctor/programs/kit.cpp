@@ -103,8 +103,11 @@ void Kit::run(const std::function<void(int)>& draw) const {
 }
 
 EGLContext Kit::another_context(EGLContext shared) const {
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    return eglCreateContext(display, config, shared, version);
+    for (const EGLint major : {3, 2}) {  // MESA_GLES_VERSION_OVERRIDE can take the first away.
+        const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, major, EGL_NONE};
+        if (EGLContext made = eglCreateContext(display, config, shared, version)) return made;
+    }
+    return EGL_NO_CONTEXT;
 }
 
 GLuint texture(GLenum format, int width, int height, const char* label) {

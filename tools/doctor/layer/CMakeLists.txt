@@ -3,7 +3,8 @@
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(kachel-doctor MODULE ${sources}
-  ../stream/call.cpp ../stream/frame_clock.cpp ../stream/mailbox.cpp ../stream/ring.cpp)
+  ../stream/call.cpp ../stream/frame_clock.cpp ../stream/mailbox.cpp ../stream/orders.cpp
+  ../stream/replay_marker.cpp ../stream/ring.cpp)
 kachel_configure(kachel-doctor)
 set_target_properties(kachel-doctor PROPERTIES
   CXX_VISIBILITY_PRESET hidden
