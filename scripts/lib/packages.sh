@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
 # Mesa's llvmpipe, which draws with no GPU or display.
 RUN_PACKAGES=(libegl1 libegl-mesa0 libgl1-mesa-dri libgles2)
 TEST_PACKAGES=(libgtest-dev libgmock-dev glslang-tools python3 python3-numpy python3-pil python3-pytest)
-SLOW_TEST_PACKAGES=(clang git libx11-dev weston x11-utils xdotool xvfb)
+SLOW_TEST_PACKAGES=(chromium clang git libx11-dev weston x11-utils xdotool xvfb)
 # The real programs that the doctor is tested on, and what records them.
 RECORDING_PACKAGES=(
     apitrace glmark2-es2-x11 libsdl2-tests mesa-utils mpv weston xvfb

@@ -174,7 +174,7 @@ void CompiledGraph::run(Queue& queue) {
 }
 
 Report start_report(const Device& device, const GpuProfile& profile) {
-    Report report{std::string(profile.name)};
+    Report report{std::string(profile.name), "", device.capabilities().renderer};
     if (stands_in_without_tile_msaa(device.capabilities()) && profile.has_tile_msaa) {
         report.notes.push_back(fmt::format(
             "this driver has no on-tile MSAA; any multisampling is priced as a {} GPU would run it.", profile.name));

@@ -2,8 +2,13 @@
 
 #include <algorithm>
 
+#include "tile/attachment_bytes.h"
+
 namespace kachel {
 namespace {
+
+using tile::resolved_bytes;
+using tile::sample_bytes;
 
 uint64_t pixels_visited(Size size, Rect area, int tile_side) {
     if (tile_side == 0) return size.area();
@@ -12,14 +17,6 @@ uint64_t pixels_visited(Size size, Rect area, int tile_side) {
     const Rect tiles{floor(area.x), floor(area.y), ceil(area.x + area.width) - floor(area.x),
                      ceil(area.y + area.height) - floor(area.y)};
     return tiles.intersection(Rect::covering(size)).size().area();
-}
-
-uint64_t resolved_bytes(const HardwarePass& pass, const AttachmentUse& attachment) {
-    return pass.area * attachment.format.bytes;
-}
-
-uint64_t sample_bytes(const HardwarePass& pass, const AttachmentUse& attachment) {
-    return resolved_bytes(pass, attachment) * pass.samples;
 }
 
 void add_waste(FrameTraffic& frame, const Rule& rule, uint64_t bytes) {
@@ -73,8 +70,15 @@ std::vector<HardwarePass> resolve_by_blit(FrameTraffic& frame, HardwarePass& pas
         if (blit == GpuProfile::Blit::SamePass) continue;
         attachment.resolve = false;
         add_waste(frame, kMsaaBlit, samples);
-        const AttachmentUse destination{0, attachment.format, pass.area < pass.size.area(), true};
-        blits.push_back({pass.name + " (resolve)", pass.size, pass.area, 1, {destination}, {0, 0, samples, 0}});
+        AttachmentUse destination{0, attachment.format, pass.area < pass.size.area(), true};
+        destination.target = attachment.target;
+        blits.push_back({pass.name + " (resolve)",
+                         pass.size,
+                         pass.area,
+                         1,
+                         {destination},
+                         {0, 0, samples, 0},
+                         {{attachment.target, samples}}});
     }
     return blits;
 }

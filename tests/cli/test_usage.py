@@ -19,7 +19,7 @@ def test_help_and_version_succeed(arguments: str, words: str) -> None:
     assert not outcome.stderr
 
 
-@pytest.mark.parametrize("command", ["render", "view"])
+@pytest.mark.parametrize("command", ["render", "view", "doctor"])
 def test_manual_has_every_option(command: str) -> None:
     options = set(re.findall(r"--[a-z-]+", run(KACHEL, command, "--help").stdout))
     assert options - set(re.findall(r"--[a-z-]+", (ROOT / "docs/cli.md").read_text())) == set()

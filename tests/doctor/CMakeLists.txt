@@ -8,7 +8,7 @@ target_compile_options(doctor-patients PRIVATE -O0 -g) # Findings name their sou
 target_link_libraries(doctor-patients PRIVATE ${KACHEL_EGL} ${KACHEL_GLES} Threads::Threads)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Pytest.cmake)
-foreach(topic IN ITEMS capture model page proof rules)
+foreach(topic IN ITEMS capture command model page proof rules)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${topic}/CMakeLists.txt)
     add_subdirectory(${topic})
   endif()

@@ -68,7 +68,8 @@ std::string command_line(const std::vector<std::string>& words) {
 std::string describe_end(const doctor::Outcome& outcome, std::string_view subject) {
     if (outcome.signal != 0)
         return fmt::format("The {} was ended by signal {} ({}).", subject, outcome.signal, strsignal(outcome.signal));
-    return outcome.exit_status == 0 ? "" : fmt::format("The {} failed with status {}.", subject, outcome.exit_status);
+    if (outcome.exit_status != 0) return fmt::format("The {} failed with status {}.", subject, outcome.exit_status);
+    return outcome.has_lost_records ? "A process wrote over the doctor's records, so its later calls are missing." : "";
 }
 
 int exit_status(const doctor::Visit& visit, const Review& review, bool is_replay) {

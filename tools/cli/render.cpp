@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 #include <future>
 
@@ -12,11 +13,24 @@
 namespace kachel::cli {
 namespace {
 
+constexpr int kMaxThumbnailSide = 400;
+
+/// Only the output can be read back, so only the last pass gets a thumbnail.
+void show_on_last_pass(Image picture, std::vector<FrameTraffic>& frames) {
+    const auto drawn =
+        std::find_if(frames.rbegin(), frames.rend(), [](const auto& frame) { return !frame.passes.empty(); });
+    if (drawn == frames.rend()) return;
+    while (std::max(picture.size.width, picture.size.height) > kMaxThumbnailSide)
+        picture = halve(picture, ColorEncoding::Srgb);
+    drawn->passes.back().thumbnail = std::make_shared<Thumbnail>(Thumbnail{picture.size, std::move(picture.pixels)});
+}
+
 Result<Report> draw_frames(Display& display, Stage& stage, const Options& options) {
     KACHEL_ASSIGN(const CameraRig rig, CameraRig::create(stage, options.camera, display.size()));
     display.set_camera(rig.node());
 
     Report report = display.start_report(options.gpu);
+    report.subject = options.is_demo ? "kachel demo " + options.scene : options.scene;
     const int frames = options.frames.value_or(1);
     Progress progress(frames);
     for (int frame = 0; frame < frames; ++frame) {
@@ -24,6 +38,8 @@ Result<Report> draw_frames(Display& display, Stage& stage, const Options& option
         rig.place(stage.scene, frame / kFramesPerSecond);
         KACHEL_TRY(display.draw(stage.scene));
         report.frames.add(display.traffic(options.gpu));
+        // The first frame draws all that the others can keep.
+        if (frame == 0 && frames > 1) report.frames.mark_all_as_startup();
         progress.show(frame + 1);
     }
     report.findings = report.frames.waste_findings();
@@ -44,14 +60,15 @@ Result<void> render(const Options& options) {
     KACHEL_TRY(engine);
 
     KACHEL_ASSIGN(Display display, engine->create_display(options.size.value_or(kDefaultSize), stage.settings));
-    KACHEL_ASSIGN(const Report report, draw_frames(display, stage, options));
+    KACHEL_ASSIGN(Report report, draw_frames(display, stage, options));
 
     KACHEL_ASSIGN(const Image picture, display.read_pixels());
     KACHEL_TRY(save_png(picture, options.output));
+    if (has_page(options.reports)) show_on_last_pass(picture, report.frames.kept());
     KACHEL_TRY(write_reports(options.reports, report, {}));
-    const std::string summary = fmt::format(
-        "{}{}Saved {} ({}x{}), drawn by {}.\n", options.explain ? display.explain() + "\n" : "", to_table(report),
-        options.output, picture.size.width, picture.size.height, engine->device().capabilities().renderer);
+    const std::string summary =
+        fmt::format("{}{}Saved {} ({}x{}), drawn by {}.\n", options.explain ? display.explain() + "\n" : "",
+                    to_table(report), options.output, picture.size.width, picture.size.height, report.driver);
     std::fputs(summary.c_str(), options.output == "/dev/stdout" ? stderr : stdout);
     return {};
 }

@@ -23,6 +23,7 @@ bool is_page(const std::string& path) {
 }
 
 std::string contents_of(const std::string& path, const Report& report, const Review& review) {
+    if (is_page(path)) return to_html(report, review);
     std::error_code ignored;
     if (extension_of(path) == ".sarif") return to_sarif(report, review, fs::current_path(ignored).u8string());
     return to_json(report, review);

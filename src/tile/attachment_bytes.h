@@ -1,0 +1,15 @@
+#pragma once
+
+#include "kachel/tile/traffic.h"
+
+namespace kachel::tile {
+
+inline uint64_t resolved_bytes(const HardwarePass& pass, const AttachmentUse& attachment) {
+    return pass.area * attachment.format.bytes;
+}
+
+inline uint64_t sample_bytes(const HardwarePass& pass, const AttachmentUse& attachment) {
+    return resolved_bytes(pass, attachment) * pass.samples;
+}
+
+}  // namespace kachel::tile
