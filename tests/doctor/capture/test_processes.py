@@ -132,6 +132,11 @@ def test_a_daemon_that_closes_everything(can_open_descriptors: bool) -> None:
     assert (len(calls.of("glBufferData")), calls.marks) == (10_000, [1])
 
 
+@pytest.mark.skipif(os.getuid() != 0, reason="only root can become another user")
+def test_a_process_that_drops_its_privileges() -> None:
+    assert len(record(SUBJECTS, "another_user").of("eglBindAPI")) == 1000
+
+
 @pytest.mark.parametrize("arguments", ["255", "twin 255", "twin 0", "twin 1"])
 def test_a_stray_write_to_the_ring_is_noticed(arguments: str) -> None:
     calls = record(SUBJECTS, "scribbles", *arguments.split(), may_fail=True)

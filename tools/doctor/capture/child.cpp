@@ -38,7 +38,12 @@ Result<Child> Child::start(const std::vector<std::string>& command, Streams stre
 
 Child::~Child() {
     send(SIGKILL);
-    if (!status_) TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
+    wait();
+}
+
+int Child::wait() {
+    if (!status_) TEMP_FAILURE_RETRY(waitpid(id_, &status_.emplace(), 0));
+    return *status_;
 }
 
 std::optional<int> Child::status() {

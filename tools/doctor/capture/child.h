@@ -32,6 +32,7 @@ public:
     pid_t id() const { return id_; }
     /// As `waitpid` gives it, once the process has ended. Never waits.
     std::optional<int> status();
+    int wait();
     void send(int signal);
 
 private:

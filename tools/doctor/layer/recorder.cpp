@@ -19,7 +19,7 @@ namespace {
 
 /// Read at start-up, since a program may clear its environment.
 [[gnu::constructor]] const char* mailbox_name() {
-    static char name[64];
+    static char name[Mailbox::kNameBytes];
     const char* value = name[0] ? nullptr : std::getenv(kMailboxVariable);
     if (value) std::strncpy(name, value, sizeof name - 1);
     return name;

@@ -2,7 +2,6 @@
 
 #include <cerrno>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 
 #include <sys/random.h>
@@ -12,9 +11,15 @@
 namespace kachel::doctor {
 namespace {
 
+/// Anyone can list a socket's address, so that is only the start of the name. A letter must quote all of it.
+constexpr std::string_view kPrefix = "kachel-doctor-";
+constexpr size_t kRandomLetters = 48;
+constexpr size_t kAddressLength = kPrefix.size() + kRandomLetters / 2;
+static_assert(kPrefix.size() + kRandomLetters < Mailbox::kNameBytes);
+
 struct Address {
     explicit Address(const char* name) {
-        const size_t length = strnlen(name, sizeof path.sun_path - 1);
+        const size_t length = strnlen(name, kAddressLength);
         std::memcpy(path.sun_path + 1, name, length);
         size = socklen_t(offsetof(sockaddr_un, sun_path) + 1 + length);
     }
@@ -23,7 +28,7 @@ struct Address {
     socklen_t size;
 };
 
-/// One byte, with room for a descriptor and the sender's credentials.
+/// The name, with room for a descriptor and the sender's credentials.
 struct Message {
     Message() {
         header.msg_iov = &part;
@@ -32,8 +37,8 @@ struct Message {
         header.msg_controllen = sizeof control;
     }
 
-    char byte = 0;
-    iovec part{&byte, 1};
+    char name[Mailbox::kNameBytes] = {};
+    iovec part{name, sizeof name - 1};
     alignas(cmsghdr) char control[CMSG_SPACE(sizeof(ucred)) + CMSG_SPACE(sizeof(int))] = {};
     msghdr header{};
 };
@@ -44,19 +49,21 @@ Descriptor open_socket() {
 
 bool send(const char* name, Message& message, int flags) {
     Address address(name);
+    std::strncpy(message.name, name, sizeof message.name - 1);
     message.header.msg_name = &address.path;
     message.header.msg_namelen = address.size;
     const Descriptor sender = open_socket();
-    return TEMP_FAILURE_RETRY(sendmsg(sender.get(), &message.header, flags | MSG_NOSIGNAL)) == 1 || errno == EAGAIN;
+    return TEMP_FAILURE_RETRY(sendmsg(sender.get(), &message.header, flags | MSG_NOSIGNAL)) > 0 || errno == EAGAIN;
 }
 
 }  // namespace
 
 std::optional<Mailbox> Mailbox::open() {
-    uint64_t unique = 0;
-    if (getrandom(&unique, sizeof unique, 0) < 0) return std::nullopt;
+    unsigned char random[kRandomLetters];
+    if (getrandom(random, sizeof random, 0) < 0) return std::nullopt;
     Mailbox mailbox;
-    mailbox.name_ = "kachel-doctor-" + std::to_string(unique);
+    mailbox.name_ = kPrefix;
+    for (const unsigned char byte : random) mailbox.name_ += char('a' + byte % 26);
     mailbox.socket_ = open_socket();
     const Address address(mailbox.name_.c_str());
     const int yes = 1;
@@ -71,7 +78,7 @@ std::optional<Mailbox::Letter> Mailbox::receive() {
     for (;;) {
         Message message;
         if (recvmsg(descriptor(), &message.header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC) < 0) return std::nullopt;
-        ucred sender{0, uid_t(-1), gid_t(-1)};
+        ucred sender{};
         Descriptor ring;
         for (cmsghdr* part = CMSG_FIRSTHDR(&message.header); part; part = CMSG_NXTHDR(&message.header, part)) {
             if (part->cmsg_type == SCM_CREDENTIALS) std::memcpy(&sender, CMSG_DATA(part), sizeof sender);
@@ -82,7 +89,7 @@ std::optional<Mailbox::Letter> Mailbox::receive() {
                 ring = Descriptor(number);
             }
         }
-        if (ring && sender.uid == getuid()) return Letter{sender.pid, std::move(ring)};
+        if (ring && message.name == name_) return Letter{sender.pid, std::move(ring)};
     }
 }
 

@@ -19,13 +19,15 @@ public:
         Descriptor ring;
     };
 
+    static constexpr size_t kNameBytes = 64;
+
     /// Sets `errno` if it fails.
     static std::optional<Mailbox> open();
 
     const std::string& name() const { return name_; }
     /// Readable when there is a letter or a knock.
     int descriptor() const { return socket_.get(); }
-    /// The next that this user sent, if any. Never waits.
+    /// The next, if any. Never waits.
     std::optional<Letter> receive();
 
     /// These two return whether the doctor is still there.

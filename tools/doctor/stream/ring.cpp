@@ -1,6 +1,7 @@
 #include "stream/ring.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <ctime>
 
 #include <fcntl.h>
@@ -109,8 +110,11 @@ std::optional<RingReader> RingReader::open(const Descriptor& memory) {
         return std::nullopt;
     }
     Ring::Mapping ring = map(memory);
-    if (!ring) return std::nullopt;
-    return RingReader(std::move(ring));
+    if (ring) return RingReader(std::move(ring));
+    // The writer would wait for ever.
+    const uint32_t yes = 1;
+    [[maybe_unused]] const ssize_t written = pwrite(memory.get(), &yes, sizeof yes, offsetof(Ring, is_abandoned));
+    return std::nullopt;
 }
 
 RingReader::~RingReader() {

@@ -8,6 +8,7 @@
 #include <string>
 
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "kit.h"
@@ -84,6 +85,15 @@ PATIENT(daemon_like) {
     if (kit.twin) setrlimit(RLIMIT_NOFILE, &no_descriptors);
     upload(10'000);
     glClearStencil(1);
+}
+
+PATIENT(another_user) {
+    if (fork() == 0) {
+        patient::require(setuid(65534) == 0, "cannot change user");
+        for (int call = 0; call < 1000; ++call) eglBindAPI(EGL_OPENGL_ES_API);
+        _exit(0);
+    }
+    wait(nullptr);
 }
 
 /// Fills part of the ring with this byte: its positions, or in the twin its records.
