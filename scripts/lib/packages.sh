@@ -12,7 +12,7 @@ TEST_PACKAGES=(libgtest-dev libgmock-dev glslang-tools python3 python3-numpy pyt
 SLOW_TEST_PACKAGES=(chromium clang git libx11-dev weston x11-utils xdotool xvfb)
 # The real programs that the doctor is tested on, and what records them.
 RECORDING_PACKAGES=(
-    apitrace glmark2-es2-x11 libsdl2-tests mesa-utils mpv weston xvfb
+    apitrace glmark2-es2-x11 libepoxy0 libsdl2-tests mesa-utils mpv weston xvfb
     qt6-declarative-dev qt6-qpa-plugins qt6-quick3d-dev qt6-shadertools-dev
     qml6-module-qtqml-workerscript qml6-module-qtquick qml6-module-qtquick-window
     qml6-module-quick3d qml6-module-quick3d-effects qml6-module-quick3d-helpers

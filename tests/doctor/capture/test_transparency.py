@@ -21,6 +21,11 @@ def test_errors_stay_with_their_context() -> None:
     assert record_unchanged(SUBJECTS, "errors_of_two_contexts").stdout == "0\n500\n"
 
 
+def test_the_error_of_an_unknown_function_is_not_blamed_on_the_next_call() -> None:
+    calls = record_unchanged(SUBJECTS, "desktop_function")
+    assert (calls.stdout, calls.only("glClearStencil").error) == ("502\n", 0)
+
+
 def test_errno_is_unchanged() -> None:
     assert record(SUBJECTS, "keeps_errno").stdout == "0\n"
 

@@ -36,10 +36,13 @@ bool is_to_be_recorded(Call call, const Thread& thread) {
     return !has_role(call, Silent) && !(is_other_api && is_swap(core_of(call)));
 }
 
-void prepare(const Invocation& call) {
+void prepare(const Invocation& call, Thread& thread) {
+    const ErrnoKeeper errno_keeper;
+    // An error of a function that has no wrapper, as when Qt tries one of desktop GL, is not this call's.
+    if (thread.context) thread.context->errors.collect();
     if (intervenes()) before_call(core_of(call.call), call.words, next_ordinal());
     if (!has_role(call.call, Releases)) return;
-    if (core_of(call.call) == Call::glDeleteProgram) forget_program(*this_thread.context, call.u32(0));
+    if (core_of(call.call) == Call::glDeleteProgram) forget_program(*thread.context, call.u32(0));
     forget_what_is_destroyed(call);
     announce_release(call, current_handles());
 }
@@ -110,10 +113,7 @@ void begin(Invocation& invocation) {
     invocation.is_outermost = true;
 
     invocation.is_recorded = is_to_be_recorded(call, thread);
-    if (invocation.is_recorded && (has_role(call, Releases) || intervenes())) {
-        const ErrnoKeeper errno_keeper;
-        prepare(invocation);
-    }
+    if (invocation.is_recorded) prepare(invocation, thread);
 }
 
 void end(Invocation& invocation) {

@@ -83,6 +83,12 @@ PATIENT(errors_of_two_contexts) {
     std::printf("%x\n", glGetError());
 }
 
+PATIENT(desktop_function) {
+    extension<void (*)(GLenum)>("glMatrixMode")(0);
+    glClearStencil(1);
+    std::printf("%x\n", glGetError());
+}
+
 /// Fills the ring several times over, which takes the layer through its system calls.
 PATIENT(keeps_errno) {
     int changes = 0;
