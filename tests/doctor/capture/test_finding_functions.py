@@ -59,7 +59,8 @@ def test_desktop_gl_passes_through_unrecorded() -> None:
 
 def test_the_layer_needs_and_exports_little() -> None:
     needed = [line.split()[-1] for line in run("objdump", "-p", LAYER).stdout.splitlines() if "NEEDED" in line]
-    assert [name for name in needed if not name.startswith(("ld-", "libdl", "libpthread"))] == ["libc.so.6"]
+    other_parts_of_glibc = ("ld-", "libdl.", "libm.", "libpthread.")
+    assert [name for name in needed if not name.startswith(other_parts_of_glibc)] == ["libc.so.6"]
     exported = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", LAYER).stdout.split()
     assert [name for name in exported if not name.startswith(("gl", "egl"))] == ["dlsym"]
 
