@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "capture/capture.h"
 #include "kachel/tile/report.h"
 #include "rules/ledger.h"

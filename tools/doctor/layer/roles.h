@@ -18,8 +18,4 @@ inline bool has_role(Call function, int roles) {
     return (kRoles[size_t(function)] & roles) != 0;
 }
 
-inline bool is_egl(Call function) {
-    return has_role(function, Egl);
-}
-
 }  // namespace kachel::doctor::layer

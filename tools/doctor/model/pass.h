@@ -22,6 +22,7 @@ struct Pass {
     struct Use {
         Origin first_write;  ///< Meaningful if it is in `written`.
         Origin last_use;
+        uint64_t id = 0;  ///< See `AttachmentUse::use_id`. The report gives it, to the slots of `images`.
     };
 
     Pass(const Event& event, TargetRef its_target, Kind its_kind = Kind::Draws);
@@ -35,6 +36,12 @@ struct Pass {
 
     /// As the traffic model takes it.
     PassUse use() const;
+    /// A slot for each attached image, so only that of depth for a packed depth-stencil.
+    Aspects images() const;
+    Aspects planes_of(int slot) const;
+    uint64_t sample_bytes(int slot) const;
+    uint64_t load_bytes(int slot) const;
+    uint64_t store_bytes(int slot) const;
 
     Kind kind;
     Id context;
@@ -57,6 +64,12 @@ struct Pass {
     Aspects replaced = 0;        ///< Replaced whole by their first use, which was not a clear.
     Aspects invalidated = 0;     ///< And not used since.
     Aspects partly_cleared = 0;  ///< Their first use was a scissored or masked clear.
+    Rect partly_cleared_area;
+    Aspects first_cleared = 0;  ///< Their first use was a complete clear.
+    Aspects held = 0;           ///< Defined or stale when the pass began, and not invalidated before their first use.
+    Aspects with_alpha = 0;     ///< A draw may have written an alpha other than 1.
+    Rect viewports;
+    bool has_side_effects = false;  ///< A draw may write to a query, a buffer or an image.
 
     // The driver's decisions. Both halves of a packed depth-stencil move if either bit is set.
     Rect area;
@@ -67,6 +80,11 @@ struct Pass {
     std::array<Image, kSlots> resolved_into;  ///< Where a blit that was folded into the pass puts it.
     Ending ending = Ending::Other;
     Origin ended_by;
+
+    uint64_t pixels = 0;  ///< Of the tiles visited. The report gives it.
+
+private:
+    void touch(const Command& command, Aspects reads, Aspects writes, Aspects replaces);
 };
 
 class PassObserver {

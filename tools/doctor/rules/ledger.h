@@ -1,7 +1,7 @@
 #pragma once
 
-#include <functional>
 #include <map>
+#include <optional>
 #include <unordered_map>
 
 #include "kachel/tile/finding.h"
@@ -9,22 +9,17 @@
 
 namespace kachel::doctor {
 
-/// Mixes values into a key.
-template <class... Values>
-uint64_t key_of(Values... values) {
-    uint64_t key = 0x9E3779B97F4A7C15;
-    for (const uint64_t value : {uint64_t(values)...}) {
-        key = (key ^ value) * 0xFF51AFD7ED558CCD;
-        key ^= key >> 32;
-    }
-    return key;
-}
+/// A load or a store to show as waste.
+struct Mark {
+    uint64_t use_id;
+    bool is_load;
+};
 
 /// A finding, and what proving and showing it takes.
 struct Diagnosis {
     Finding finding;
     Origin origin;
-    std::vector<uint64_t> keys;
+    std::vector<Mark> marks;
     std::vector<Edit> edits;
 };
 
@@ -59,6 +54,9 @@ public:
     }
     /// A part of the fix of an entry that was just added to.
     void add_edit(const Rule& rule, uint64_t key, const Edit& edit);
+    void add_mark(const Rule& rule, uint64_t key, Mark mark);
+    /// Leaves the entry out if the other, which says more, is reported.
+    void yield(const Rule& rule, uint64_t key, const Rule& to_rule, uint64_t to_key);
     /// The program sometimes needs what the entry calls waste, so it is never reported.
     void acquit(const Rule& rule, uint64_t key);
 
@@ -87,10 +85,17 @@ private:
         bool is_acquitted = false;
         std::map<uint64_t, Tally> tallies;  ///< By frame, up to the first steady one.
         std::vector<Edit> edits;
+        std::vector<Mark> marks;
+        std::pair<const Rule*, uint64_t> yields_to;
     };
 
     Entry* entry(const Rule& rule, uint64_t key);
     Example* count(const Sighting& sighting);
+    /// While there is none, the present frame.
+    uint64_t first_steady_frame() const { return frames_ - steady_frames_; }
+    /// Empty if the entry is not to be reported. Its bytes are a frame's.
+    std::optional<Tally> verdict_on(const Entry& entry) const;
+    bool yields(const Entry& entry) const;
 
     bool keeps_edits_;
     std::unordered_map<const Rule*, std::unordered_map<uint64_t, Entry>> entries_;

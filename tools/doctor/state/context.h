@@ -16,6 +16,8 @@ struct Blending {
 
 struct StencilFace {
     GLenum compare = GL_ALWAYS;
+    int reference = 0;
+    uint8_t read_mask = 0xFF;
     GLenum fail = GL_KEEP, depth_fail = GL_KEEP, pass = GL_KEEP;
     uint8_t write_mask = 0xFF;
 
@@ -56,6 +58,7 @@ struct Context {
     bool restarts_primitives = false;
     bool has_pixel_local_storage = false;
     bool is_querying_samples = false;
+    bool captures_primitives = false;
     std::array<uint32_t, 4> clear_color{};  ///< The bits of each float.
     float clear_depth = 1;
     int clear_stencil = 0;

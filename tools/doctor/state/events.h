@@ -17,6 +17,8 @@ struct Command : Event {
     TargetRef target;
     Rect area;            ///< Within the target: its scissor, and a draw's viewport.
     Aspects defined = 0;  ///< The attachments that held something before.
+    /// Those that held nothing, though a driver may not know: they were swapped, or are the unwritten half of a pair.
+    Aspects stale = 0;
 
     bool is_partial() const { return area != Rect::covering(target->size); }
 };
@@ -135,7 +137,7 @@ struct Synchronize : Event {
 
 struct FrameEnd {
     uint64_t frame = 0;
-    bool is_steady = false;  ///< Once one is, all that follow are.
+    bool is_steady = false;  ///< One that is not makes all before it start-up too.
     Origin origin;
 };
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "state/formats.h"
@@ -16,6 +18,17 @@ namespace kachel::doctor {
 
 /// Never used twice in a process. 0 is none.
 using Id = uint64_t;
+
+/// Mixes values into a key.
+template <class... Values>
+uint64_t key_of(Values... values) {
+    uint64_t key = 0x9E3779B97F4A7C15;
+    for (const uint64_t value : {uint64_t(values)...}) {
+        key = (key ^ value) * 0xFF51AFD7ED558CCD;
+        key ^= key >> 32;
+    }
+    return key;
+}
 
 /// One call.
 struct Origin {
@@ -80,6 +93,9 @@ struct Storage : Object {
         int layers = 0;  ///< Faces and slices too. 0 if the level does not exist.
     };
 
+    static constexpr int kMaxLevels = 17;
+    static constexpr int kMaxLayers = 1 << 14;
+
     GLenum target = 0;                 ///< Of a texture.
     const GlFormat* format = nullptr;  ///< Null until it is allocated.
     std::vector<Level> levels;
@@ -94,20 +110,22 @@ struct Storage : Object {
     Sampling sampling;
     int base_level = 0;
     int max_level = 1000;
+    mutable std::shared_ptr<const std::string> description;  ///< Kept for its images.
 
-    /// Of the whole if `level` is -1. `plane` is 1 for stencil, else 0.
-    Contents contents(int level, int layer, int plane) const;
+    /// `plane` is 1 for stencil, else 0.
+    const Contents& contents(int level, int layer, int plane) const;
     void set_contents(int level, int layer, int plane, const Contents& contents);
+    void set_all_contents(const Contents& contents);
+    /// Null unless every level and layer is invalidated.
+    const Contents* invalidation() const;
     /// Of all levels, layers and samples.
     uint64_t bytes() const;
     Size size() const { return levels.empty() ? Size{} : levels[0].size; }
 
 private:
-    struct Entry {
-        int level, layer, plane;
-        Contents contents;
-    };
-    std::vector<Entry> contents_;
+    std::array<Contents, 2> first_contents_;  ///< Most have one image.
+    std::map<std::tuple<int, int, int>, Contents> contents_;
+    std::array<Contents, 2> other_contents_;  ///< Of the images that the map lacks.
 };
 
 struct Buffer : Object {
@@ -171,6 +189,8 @@ struct VertexArray : Object {
     std::shared_ptr<Buffer> indices;
 };
 
+struct Target;
+
 struct Framebuffer : Object {
     struct Attachment {
         std::shared_ptr<Storage> storage;
@@ -184,6 +204,14 @@ struct Framebuffer : Object {
     Aspects draw_buffers = 1;
     int read_slot = 0;  ///< -1 for none.
     Size default_size;
+    mutable std::shared_ptr<const Target> target;  ///< Kept until something changes.
+    mutable uint64_t target_epoch = 0;
+
+    /// Of a slot that is attached.
+    const Contents& contents(int slot) const {
+        const Attachment& attachment = attachments[slot];
+        return attachment.storage->contents(attachment.level, attachment.layer, slot == kStencilSlot);
+    }
 };
 
 }  // namespace kachel::doctor

@@ -27,7 +27,10 @@ struct Image {
     uint64_t bytes() const { return format->bytes_of(size) * samples * layers; }
 };
 
+/// Null if there is no such level.
 Image image_of(const Storage& storage, int level = 0, int layer = 0);
+/// All layers of the base level.
+Image sampled_image_of(const Storage& texture);
 
 /// A framebuffer's attachments at one moment. Observers may keep it: a change makes a new one.
 struct Target {
@@ -47,8 +50,14 @@ struct Target {
     }
     /// Whatever the framebuffers' names and draw buffers.
     bool has_same_images(const Target& other) const;
+    /// Adds the other half of a packed depth-stencil.
+    Aspects with_packed_halves(Aspects aspects) const;
 };
 
 using TargetRef = std::shared_ptr<const Target>;
+
+TargetRef target_of(const Framebuffer& framebuffer);
+/// For a pass that a driver makes by itself.
+TargetRef target_of(const Image& image);
 
 }  // namespace kachel::doctor

@@ -37,6 +37,10 @@ constexpr Call core_of(Call call) {
     return is_note(call) ? call : kCoreCalls[size_t(call)];
 }
 
+constexpr bool is_egl(Call call) {
+    return call >= Call::eglChooseConfig && !is_note(call);  // The first in egl.h.
+}
+
 /// Ends in a null.
 std::string_view name_of(Call function);
 

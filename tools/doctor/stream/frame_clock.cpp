@@ -1,7 +1,6 @@
 #include "stream/frame_clock.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace kachel::doctor {
 namespace {
@@ -67,17 +66,14 @@ bool FrameClock::ends_frame(Marker marker) {
     // One glFinish after loading is no habit; a second is.
     const bool is_habit = marker == Swap || marker <= strongest_;
     strongest_ = std::max(strongest_, marker);
-    if (marker > habit_ && is_habit) {
-        habit_ = marker;
-        changed_habit_ = true;
-    } else if (has_work_) {
-        changed_habit_ = false;
-    }
+    if (is_habit) habit_ = std::max(habit_, marker);
     if (!has_work_) return false;
     if (marker < habit_) {
         if (++passed_over_ < (habit_ == Swap ? kPatienceForSwaps : kPatience)) return false;
         habit_ = strongest_ = marker;
     }
+    changed_habit_ = is_habit && last_ending_ != None && last_ending_ < marker;
+    last_ending_ = marker;
     passed_over_ = 0;
     has_work_ = false;
     return true;

@@ -18,6 +18,7 @@ public:
     void expect_swaps() { habit_ = Swap; }
     /// Whether the last frame was the first to end in a stronger way than those before, which may have been fragments.
     bool changed_habit() const { return changed_habit_; }
+    bool has_work() const { return has_work_; }
 
 private:
     enum Marker { None, Work, Flush, ReadBack, Fence, Finish, Swap };
@@ -27,6 +28,7 @@ private:
 
     Marker habit_ = Flush;
     Marker strongest_ = Flush;
+    Marker last_ending_ = None;
     int passed_over_ = 0;
     bool has_work_ = false;
     bool changed_habit_ = false;

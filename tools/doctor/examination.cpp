@@ -1,0 +1,171 @@
+#include "examination.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "capture/symbols.h"
+#include "frame_builder.h"
+#include "model/driver.h"
+#include "rules/check.h"
+#include "state/tracker.h"
+
+namespace kachel::doctor {
+namespace {
+
+/// Errors, then by bytes, then the other warnings and the notes.
+bool ranks_before(const Diagnosis& a, const Diagnosis& b) {
+    const auto rank = [](const Diagnosis& diagnosis) {
+        const Finding& finding = diagnosis.finding;
+        return std::tuple(finding.rule->severity, ~finding.bytes_per_frame, diagnosis.origin.ordinal,
+                          finding.rule->name);
+    };
+    return rank(a) < rank(b);
+}
+
+void highlight_waste(const std::vector<Diagnosis>& diagnoses, FrameLog& frames) {
+    std::set<uint64_t> loads, stores;
+    for (const Diagnosis& diagnosis : diagnoses) {
+        for (const Mark mark : diagnosis.marks) (mark.is_load ? loads : stores).insert(mark.use_id);
+    }
+    for (FrameTraffic& frame : frames.kept()) {
+        for (HardwarePass& pass : frame.passes) {
+            for (AttachmentUse& use : pass.attachments) {
+                use.needless_load = use.load && loads.count(use.use_id) > 0;
+                use.unread = (use.store || use.resolve) && stores.count(use.use_id) > 0;
+            }
+        }
+    }
+}
+
+}  // namespace
+
+/// Records go to the tracker, its events to the driver's model and the checks, and the model's passes to the report.
+class Examination::Process : public RecordSink, Observer, PassObserver {
+public:
+    Process(const Options& options, Results& results)
+        : options_(options),
+          results_(results),
+          ledger_(options.keeps_edits),
+          frames_(options.gpu),
+          model_(make_driver_model(options.gpu, *this)),
+          checks_(make_checks()),
+          tracker_(observers(), options.is_replay) {}
+
+    void take(const Record& record) override {
+        if (is_note(record.call)) take_note(record);
+        tracker_.take(record);
+    }
+
+    std::vector<Diagnosis> finish() {
+        tracker_.finish();
+        results_.calls += tracker_.calls();
+        std::vector<Diagnosis> diagnoses = ledger_.diagnoses();
+        std::vector<Symbols::Lookup> lookups;
+        for (Diagnosis& diagnosis : diagnoses) lookups.push_back({diagnosis.origin.site, &diagnosis.finding.call});
+        if (!options_.is_replay) symbols_.resolve(lookups);
+        return diagnoses;
+    }
+
+private:
+    std::vector<std::unique_ptr<Check>> make_checks() {
+        std::vector<std::unique_ptr<Check>> checks;
+        for (const CheckKind& kind : all_checks()) checks.push_back(kind.make(ledger_, options_.gpu));
+        return checks;
+    }
+
+    std::vector<Observer*> observers() {
+        std::vector<Observer*> all{model_.get()};
+        for (const auto& check : checks_) all.push_back(check.get());
+        all.push_back(this);
+        return all;
+    }
+
+    void take_note(const Record& note) {
+        if (note.call == Call::ModuleNote) symbols_.add(note);
+        if (note.call == Call::ThumbnailNote) frames_.add_thumbnail(note);
+        if (note.call == Call::PictureNote) results_.pictures.push_back({frame_count_, note.word(picture_note::Hash)});
+    }
+
+    void on_target(const Event& event, const TargetRef& /*target*/) override {
+        Report& report = results_.report;
+        if (!report.driver.empty()) return;
+        report.driver = event.context->renderer;
+        Context chosen_for;
+        chosen_for.extensions = options_.extensions ? ' ' + *options_.extensions + ' ' : event.context->extensions;
+        for (const std::string_view extension : extensions_of(options_.gpu)) {
+            if (!chosen_for.has_extension(extension)) report.missing_extensions.emplace_back(extension);
+        }
+    }
+
+    void on_pass(const Pass& submitted) override {
+        Pass pass = submitted;
+        frames_.add(pass);
+        for (const auto& check : checks_) check->on_pass(pass);
+    }
+
+    void on_frame_end(const FrameEnd& end) override {
+        ledger_.end_frame(end);
+        FrameLog& log = results_.report.frames;
+        const bool is_alone = log.count() == frame_count_++;
+        if (!end.is_steady && is_alone) log.mark_all_as_startup();
+        FrameTraffic frame = frames_.finish_frame();
+        frame.is_startup = !end.is_steady;
+        log.add(std::move(frame));
+    }
+
+    const Options& options_;
+    Results& results_;
+    Ledger ledger_;
+    FrameBuilder frames_;
+    Symbols symbols_;
+    uint64_t frame_count_ = 0;
+    std::unique_ptr<Observer> model_;
+    std::vector<std::unique_ptr<Check>> checks_;
+    Tracker tracker_;
+};
+
+Examination::Examination(Options options) : options_(std::move(options)) {}
+Examination::~Examination() = default;
+
+std::unique_ptr<RecordSink> Examination::begin_process() {
+    return std::make_unique<Process>(options_, results_);
+}
+
+/// The same mistake in several processes is one finding, at its dearest.
+void Examination::end_process(std::unique_ptr<RecordSink> records) {
+    const auto earlier = ptrdiff_t(diagnoses_.size());
+    for (Diagnosis& diagnosis : static_cast<Process&>(*records).finish()) {
+        const Finding& finding = diagnosis.finding;
+        const auto same = std::find_if(diagnoses_.begin(), diagnoses_.begin() + earlier, [&](const Diagnosis& other) {
+            return other.finding.rule == finding.rule && other.finding.object == finding.object &&
+                   other.finding.symptom == finding.symptom;
+        });
+        if (same == diagnoses_.begin() + earlier) {
+            diagnoses_.push_back(std::move(diagnosis));
+        } else {
+            same->finding.count += finding.count;
+            same->finding.bytes_per_frame = std::max(same->finding.bytes_per_frame, finding.bytes_per_frame);
+        }
+    }
+}
+
+Examination::Results Examination::finish() && {
+    Report& report = results_.report;
+    report.gpu = options_.gpu.name;
+    std::stable_sort(diagnoses_.begin(), diagnoses_.end(), ranks_before);
+    highlight_waste(diagnoses_, report.frames);
+    for (Diagnosis& diagnosis : diagnoses_) {
+        Finding& finding = report.findings.emplace_back(std::move(diagnosis.finding));
+        const std::vector<std::string>& missing = report.missing_extensions;
+        if (std::find(missing.begin(), missing.end(), finding.condition) == missing.end()) finding.condition.clear();
+        results_.edits.push_back(std::move(diagnosis.edits));
+    }
+    if (report.frames.count() > 0 && report.frames.steady_count() == 0)
+        report.notes.emplace_back("The program ended during its start-up, so the figures are of start-up frames.");
+    return std::move(results_);
+}
+
+}  // namespace kachel::doctor

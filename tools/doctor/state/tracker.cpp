@@ -1,0 +1,138 @@
+#include "state/tracker.h"
+
+#include <algorithm>
+
+#include "state/step.h"
+
+namespace kachel::doctor {
+namespace {
+
+/// A program that still makes programs and images after this many frames always will.
+constexpr uint64_t kMaxStartupFrames = 10;
+
+const Handlers& handlers() {
+    static const Handlers all = [] {
+        Handlers made;
+        for (const auto track :
+             {track_buffers, track_commands, track_draws, track_fixed_state, track_framebuffers, track_labels,
+              track_programs, track_synchronization, track_textures, track_vertex_arrays}) {
+            track(made);
+        }
+        return made;
+    }();
+    return all;
+}
+
+}  // namespace
+
+Tracker::Tracker(std::vector<Observer*> observers, bool is_replay) : process_(observers), is_replay_(is_replay) {
+    std::copy_if(observers.begin(), observers.end(), std::back_inserter(call_observers_),
+                 [](const Observer* observer) { return observer->wants_every_call(); });
+}
+
+ContextState* Tracker::current(uint32_t thread) {
+    if (!last_context_ || thread != last_thread_) {
+        last_thread_ = thread;
+        last_context_ = find_in(process_.current, thread);
+    }
+    return last_context_ && last_context_->is_es ? last_context_ : nullptr;
+}
+
+void Tracker::take(const Record& record) {
+    if (is_note(record.call)) return take_note(record);
+    const Call core = core_of(record.call);
+    if (!record.is_inserted) origin_.ordinal = next_ordinal_++;
+    if (!is_replay_) {
+        origin_.number = origin_.ordinal;
+    } else if (core == Call::glDebugMessageInsert) {
+        origin_.number = record.u32(2);
+        return;
+    }
+    origin_.site = record.site;
+    origin_.call = record.call;
+
+    if (is_egl(core)) {
+        take_egl(record, core);
+    } else if (ContextState* gl = current(record.thread)) {
+        take_gl(*gl, record, core);
+    }
+}
+
+void Tracker::take_note(const Record& note) {
+    if (note.call == Call::DriverNote || note.call == Call::SurfaceNote) {
+        track_egl(process_, note, origin_);
+        if (note.call == Call::SurfaceNote && note.word(surface_note::IsWindow) != 0) clock_.expect_swaps();
+    }
+    ContextState* gl = current(note.thread);
+    if (!gl) return;
+    Step step{process_, *gl, note, origin_};
+    if (note.call == Call::ProgramNote) take_program_note(step);
+    if (note.call == Call::SurfaceNote) announce_target(*gl);
+    if (note.call == Call::ClientVerticesNote) {
+        const Span<const float> values = note.payload<float>();
+        gl->client_vertices[note.i32(client_vertices_note::Location)].assign(values.begin(), values.end());
+    }
+}
+
+void Tracker::take_egl(const Record& call, Call core) {
+    if (call.result() == 0) return;
+    last_context_ = nullptr;
+    track_egl(process_, call, origin_);
+    ContextState* gl = current(call.thread);
+    if (!gl) return;
+    announce_target(*gl);
+    for (Observer* observer : call_observers_) observer->on_call({gl, origin_}, call, false);
+    if (clock_.tick(core)) end_frame(clock_.changed_habit() && (is_swap(core) || origin_.frame < kMaxStartupFrames));
+}
+
+void Tracker::take_gl(ContextState& gl, const Record& call, Call core) {
+    ++calls_;
+    Step step{process_, gl, call, origin_};
+    if (call.error != 0) {
+        if (core == Call::glBindVertexArray) find_foreign(step, &ContextState::vertex_arrays, call.u32(0));
+        if (core == Call::glBindFramebuffer && gl.framebuffers.count(call.u32(1)) == 0)
+            find_foreign(step, &ContextState::framebuffers, call.u32(1));
+        process_.tell(&Observer::on_failure, step.event(), call);
+    } else if (const Handlers::Handler handler = handlers()[core]) {
+        handler(step);
+        if (step.changes_state) {
+            ++gl.state_version;
+            announce_target(gl);
+        }
+    }
+    for (Observer* observer : call_observers_)
+        observer->on_call({&gl, origin_}, call, step.sets_state && !step.changes_state);
+    if (call.error == 0 && clock_.tick(core)) end_frame(clock_.changed_habit() && origin_.frame < kMaxStartupFrames);
+}
+
+void Tracker::announce_target(ContextState& gl) {
+    const TargetRef& target = process_.target(*gl.draw_framebuffer);
+    if (target == gl.announced_target) return;
+    const TargetRef before = std::exchange(gl.announced_target, target);
+    if (!before || before->framebuffer != target->framebuffer || before->draw_buffers != target->draw_buffers ||
+        !before->has_same_images(*target)) {
+        process_.tell(&Observer::on_target, Event{&gl, origin_}, target);
+    }
+}
+
+/// Start-up lasts until a frame makes no program or image, or just as many as the one before.
+void Tracker::end_frame(bool restarts) {
+    if (restarts) {
+        startup_began_ = origin_.frame;
+        is_steady_ = false;
+    }
+    const uint64_t age = origin_.frame - startup_began_;
+    is_steady_ |= age >= kMaxStartupFrames || (age >= 1 && process_.creations == 0) ||
+                  (age >= 2 && process_.creations == last_creations_);
+    last_creations_ = process_.creations;
+    process_.tell(&Observer::on_frame_end, FrameEnd{origin_.frame, is_steady_, origin_});
+    process_.begin_frame();
+    ++origin_.frame;
+}
+
+void Tracker::finish() {
+    if (origin_.frame == 0 && clock_.has_work()) end_frame(false);
+    process_.tell(&Observer::on_exit);
+}
+
+}  // namespace kachel::doctor

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "state/process_state.h"
+#include "stream/frame_clock.h"
+
+namespace kachel::doctor {
+
+/// Follows the state of one process's contexts through its records, and tells observers what each call means.
+class Tracker {
+public:
+    /// In a replay, calls take their numbers from the markers of `eglretrace`.
+    Tracker(std::vector<Observer*> observers, bool is_replay);
+
+    void take(const Record& record);
+    void finish();
+
+    /// Those made with an OpenGL ES context.
+    uint64_t calls() const { return calls_; }
+
+private:
+    void take_note(const Record& note);
+    void take_egl(const Record& call, Call core);
+    void take_gl(ContextState& gl, const Record& call, Call core);
+    ContextState* current(uint32_t thread);
+    void announce_target(ContextState& gl);
+    void end_frame(bool restarts);
+
+    std::vector<Observer*> call_observers_;
+    ProcessState process_;
+    bool is_replay_;
+    Origin origin_;
+    uint64_t next_ordinal_ = 0;
+    uint64_t calls_ = 0;
+    ContextState* last_context_ = nullptr;  ///< That of `last_thread_`, which saves a search for nearly every call.
+    uint32_t last_thread_ = 0;
+
+    FrameClock clock_;
+    uint64_t startup_began_ = 0;
+    int last_creations_ = -1;
+    bool is_steady_ = false;
+};
+
+}  // namespace kachel::doctor
