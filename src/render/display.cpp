@@ -140,6 +140,12 @@ FrameTraffic Display::traffic(const GpuProfile& profile) const {
     impl_->for_each_graph(true, [&](const CompiledGraph& graph) {
         passes.insert(passes.end(), graph.traffic().begin(), graph.traffic().end());
     });
+    // Each graph numbers its own targets, but their labels are the same throughout the frame.
+    const auto renumber = [](TargetName& target) { target.id = std::hash<std::string>()(target.label); };
+    for (PassUse& pass : passes) {
+        for (AttachmentUse& attachment : pass.attachments) renumber(attachment.target);
+        for (PassInput& input : pass.inputs) renumber(input.target);
+    }
     return price_frame(passes, profile);
 }
 

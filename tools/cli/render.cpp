@@ -13,16 +13,10 @@
 namespace kachel::cli {
 namespace {
 
-constexpr int kMaxThumbnailSide = 400;
-
-/// Only the output can be read back, so only the last pass gets a thumbnail.
-void show_on_last_pass(Image picture, std::vector<FrameTraffic>& frames) {
+Result<void> add_thumbnails(Display& display, std::vector<FrameTraffic>& frames) {
     const auto drawn =
         std::find_if(frames.rbegin(), frames.rend(), [](const auto& frame) { return !frame.passes.empty(); });
-    if (drawn == frames.rend()) return;
-    while (std::max(picture.size.width, picture.size.height) > kMaxThumbnailSide)
-        picture = halve(picture, ColorEncoding::Srgb);
-    drawn->passes.back().thumbnail = std::make_shared<Thumbnail>(Thumbnail{picture.size, std::move(picture.pixels)});
+    return drawn == frames.rend() ? Result<void>() : display.add_thumbnails(*drawn);
 }
 
 Result<Report> draw_frames(Display& display, Stage& stage, const Options& options) {
@@ -43,6 +37,7 @@ Result<Report> draw_frames(Display& display, Stage& stage, const Options& option
         progress.show(frame + 1);
     }
     report.findings = report.frames.waste_findings();
+    if (has_page(options.reports)) KACHEL_TRY(add_thumbnails(display, report.frames.kept()));
     return report;
 }
 
@@ -60,11 +55,10 @@ Result<void> render(const Options& options) {
     KACHEL_TRY(engine);
 
     KACHEL_ASSIGN(Display display, engine->create_display(options.size.value_or(kDefaultSize), stage.settings));
-    KACHEL_ASSIGN(Report report, draw_frames(display, stage, options));
+    KACHEL_ASSIGN(const Report report, draw_frames(display, stage, options));
 
     KACHEL_ASSIGN(const Image picture, display.read_pixels());
     KACHEL_TRY(save_png(picture, options.output));
-    if (has_page(options.reports)) show_on_last_pass(picture, report.frames.kept());
     KACHEL_TRY(write_reports(options.reports, report, {}));
     const std::string summary =
         fmt::format("{}{}Saved {} ({}x{}), drawn by {}.\n", options.explain ? display.explain() + "\n" : "",

@@ -22,6 +22,8 @@ public:
 
     const Graph& graph() const { return graph_; }
     const Plan& plan() const { return plan_; }
+    /// Where a target that is stored or resolved lives, with one sample. Others may share it.
+    TextureImage single_image(TargetId target) const;
     /// The passes of the last run, for `price_frame`.
     const std::vector<PassUse>& traffic() const { return traffic_; }
 
@@ -39,7 +41,6 @@ private:
 
     CompiledGraph(Graph graph, Plan plan) : graph_(std::move(graph)), plan_(std::move(plan)) {}
 
-    TextureImage single_image(TargetId target) const;
     Result<void> bind_images(Device& device, Pass& pass, const Plan::HardwarePass& planned);
     Result<void> add_pass(Device& device, const Plan::HardwarePass& planned);
     Result<Pipeline> make_reset(Device& device, const Plan::Step& step, const PassOps& ops);

@@ -89,6 +89,8 @@ public:
     Report start_report(const GpuProfile& profile) const;
     /// What the last `draw` cost, by the traffic model.
     FrameTraffic traffic(const GpuProfile& profile) const;
+    /// For a headless display: gives the `traffic` of its last picture a thumbnail of what each pass left in memory.
+    Result<void> add_thumbnails(FrameTraffic& frame);
     /// The passes of the last picture, and the reason for every load and store.
     std::string explain() const;
 

@@ -4,12 +4,15 @@ import base64
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.request import urlopen
 
+import numpy as np
 import pytest
 from harness.browser import Browser, chromium
 from harness.models import FRONT_VIEW, save, square_before_wall
 from harness.program import render
 from harness.reports import sample_report
+from PIL import Image
 
 LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 # A phone, and the narrowest window of each of the other two layouts.
@@ -66,7 +69,9 @@ def test_is_dark_on_request_but_prints_light(browser: Browser, tmp_path: Path) -
     assert browser.evaluate(redness) > 200
     browser.open(page, 718, scheme="dark")
     assert browser.evaluate(redness) < 50
-    browser.call("Emulation.setEmulatedMedia", media="print", features=[{"name": "prefers-color-scheme", "value": "dark"}])
+    browser.call(
+        "Emulation.setEmulatedMedia", media="print", features=[{"name": "prefers-color-scheme", "value": "dark"}]
+    )
     assert browser.evaluate(redness) == 255
     assert browser.evaluate(LAYOUT_FAULTS) == []
     assert base64.b64decode(browser.call("Page.printToPDF", pageRanges="2")["data"]).startswith(b"%PDF")
@@ -77,5 +82,11 @@ def test_render_writes_the_same_page(browser: Browser, tmp_path: Path) -> None:
     drawing = render(save(tmp_path, square_before_wall()), f"{FRONT_VIEW} --shadows --size 96x48 --report", page)
     browser.open(page)
     assert texts(browser, ".card h3") == [f"{number} {name}" for number, name in enumerate(drawing.passes, 1)]
-    assert browser.evaluate("document.querySelector('.flow li:last-child img').naturalWidth") == 96
+    shadow, main = (
+        np.asarray(Image.open(urlopen(source)).convert("RGB").resize((96, 48), Image.BOX), dtype=float)
+        for source in browser.evaluate("[...document.images].map(image => image.src)")
+    )
+    assert np.ptp(shadow) > 20
+    assert np.abs(main - drawing.picture[..., :3]).mean() < 2
+    assert len(texts(browser, ".life")) == 2, "the shadow map's line, beside both passes"
     assert (browser.evaluate(LAYOUT_FAULTS), browser.console) == ([], [])
