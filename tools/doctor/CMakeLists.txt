@@ -21,6 +21,11 @@ kachel_add_doctor_part(state kachel_doctor_stream fmt::fmt)
 kachel_add_doctor_part(model kachel_doctor_state kachel::kachel)
 kachel_add_doctor_part(rules kachel_doctor_model)
 
-add_library(kachel_doctor STATIC doctor.cpp examination.cpp frame_builder.cpp)
+add_library(kachel_doctor_examination STATIC examination.cpp frame_builder.cpp)
+kachel_configure(kachel_doctor_examination)
+target_link_libraries(kachel_doctor_examination PUBLIC kachel_doctor_capture kachel_doctor_rules)
+kachel_add_doctor_part(proof kachel_doctor_examination)
+
+add_library(kachel_doctor STATIC doctor.cpp)
 kachel_configure(kachel_doctor)
-target_link_libraries(kachel_doctor PUBLIC kachel_doctor_capture kachel_doctor_rules)
+target_link_libraries(kachel_doctor PUBLIC kachel_doctor_proof)

@@ -14,7 +14,7 @@ public:
     struct Options {
         GpuProfile gpu;
         bool keeps_edits = false;
-        bool is_replay = false;  ///< Calls take their numbers from `eglretrace --markers`, and have no source line.
+        bool is_replay = false;  ///< The records come from a `ReplayFilter`, and have no source line.
         /// Of the driver that the program chose its path for, if that is not the one that it runs on now.
         std::optional<std::string> extensions;
     };

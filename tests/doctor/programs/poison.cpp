@@ -28,7 +28,7 @@ void count_changes(const char* name, const std::function<Pixels()>& look, const 
     require(glGetError() == GL_NO_ERROR, name);
     const int count =
         std::inner_product(before.begin(), before.end(), after.begin(), 0, std::plus(), std::not_equal_to());
-    std::printf("%s %d\n", name, count);
+    std::printf("count %s %d\n", name, count);
 }
 
 void count_changes(const char* name, const std::function<void()>& change) {
@@ -195,7 +195,7 @@ PATIENT(invalidated_contents) {
 }
 
 PATIENT(discarded_contents) {
-    std::printf("version %c\n", glGetString(GL_VERSION)[sizeof "OpenGL ES"]);
+    std::printf("count version %c\n", glGetString(GL_VERSION)[sizeof "OpenGL ES"]);
     const auto discard = [](GLenum attachment) {
         const std::vector<GLfloat> state = es2_state();
         extension<PFNGLDISCARDFRAMEBUFFEREXTPROC>("glDiscardFramebufferEXT")(GL_FRAMEBUFFER, 1, &attachment);

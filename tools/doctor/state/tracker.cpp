@@ -100,6 +100,7 @@ void Tracker::take_gl(ContextState& gl, const Record& call, Call core) {
             announce_target(gl);
         }
     }
+    if (call.is_inserted) return;  // The program did not make it.
     for (Observer* observer : call_observers_)
         observer->on_call({&gl, origin_}, call, step.sets_state && !step.changes_state);
     if (call.error == 0 && clock_.tick(core)) end_frame(clock_.changed_habit() && origin_.frame < kMaxStartupFrames);

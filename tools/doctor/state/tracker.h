@@ -8,7 +8,7 @@ namespace kachel::doctor {
 /// Follows the state of one process's contexts through its records, and tells observers what each call means.
 class Tracker {
 public:
-    /// In a replay, calls take their numbers from the markers of `eglretrace`.
+    /// In a replay, a call's number is the id of the `glDebugMessageInsert` before it.
     Tracker(std::vector<Observer*> observers, bool is_replay);
 
     void take(const Record& record);
