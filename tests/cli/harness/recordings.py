@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.processes import next_line, started
-from harness.program import BUILD, ROOT, Environment, run
+from harness.program import BUILD, ROOT, Environment, Words, run
 
 FOLDER = BUILD / "recordings"
 QT_PEER = BUILD / "peers/peer-qt"
@@ -90,7 +90,7 @@ def frames_in(trace: Path) -> int:
 
 
 def trace_for(seconds: float, recipe: Recipe, trace: Path, env: Environment) -> None:
-    command = ("apitrace", "trace", "--api", "egl", "--output", trace, *recipe.command)
+    command: Words = ("apitrace", "trace", "--api", "egl", "--output", trace, *recipe.command)
     # A process group of its own lets the program be stopped with apitrace, which is its parent.
     with subprocess.Popen(
         command, env=env, cwd=trace.parent, start_new_session=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
@@ -117,11 +117,18 @@ def trace_program(recipe: Recipe, folder: Path, env: Environment) -> Path:
     raise AssertionError(f"{recipe.command} draws too few frames")
 
 
+@contextmanager
+def x_display() -> Iterator[str]:
+    """The name of one that lasts while it is in use."""
+    command = ("Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-noreset", "-nolisten", "tcp")
+    with started(*command, env=os.environ) as server:
+        yield f":{next_line(server, PATIENCE)}"
+
+
 def record(recipe: Recipe, destination: Path) -> None:
-    screen = ("Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-noreset", "-nolisten", "tcp")
-    with started(*screen, env=os.environ) as server, tempfile.TemporaryDirectory(dir=FOLDER) as folder:
+    with x_display() as display, tempfile.TemporaryDirectory(dir=FOLDER) as folder:
         env = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"}
-        env |= {"DISPLAY": f":{next_line(server, PATIENCE)}", "GALLIUM_NOOP": "1"}  # Nothing need be drawn.
+        env |= {"DISPLAY": display, "GALLIUM_NOOP": "1"}  # Nothing need be drawn.
         env |= {"XDG_RUNTIME_DIR": folder, "XDG_CACHE_HOME": folder, "XDG_CONFIG_HOME": folder, **recipe.env}
         for name, text in recipe.files.items():
             Path(folder, name).write_text(text)

@@ -4,9 +4,12 @@
 
 namespace kachel::doctor {
 
-/// Turns events into the passes that a profile's driver would submit, in its order. By the time it has handled a
-/// read-back, copy, upload, dispatch or destruction, it has submitted the passes that use those images, and by the end
-/// of a frame, all of that context's.
+/// The `Image::storage` of memory that a driver makes for one upload or read-back.
+inline constexpr Id kStagingStorage = ~Id{0};
+
+/// Turns events into the passes that a profile's driver would submit, in its order. Like the driver, it may keep a pass
+/// open after an image that the pass uses is changed or destroyed. By the end of a frame it has submitted all of that
+/// context's passes.
 std::unique_ptr<Observer> make_driver_model(const GpuProfile& profile, PassObserver& passes);
 
 /// The extensions that save bytes, of those that the profile's driver has.

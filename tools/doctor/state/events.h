@@ -78,6 +78,7 @@ struct Blit : Command {
     Aspects source_aspects = 0;
     Aspects aspects = 0;
     bool is_one_to_one = false;  ///< Nothing is scaled, moved or flipped.
+    bool is_clipped = false;     ///< By the scissor, or the edge of either framebuffer.
 };
 
 /// Pixels or texels that go into or out of an image other than through a pass.
@@ -107,7 +108,7 @@ struct BufferAccess : Event {
     GLenum target = 0;
     uint64_t offset = 0;
     uint64_t size = 0;
-    GLbitfield access = 0;  ///< Of a map.
+    GLbitfield access = 0;  ///< Of a map. `GL_MAP_WRITE_BIT` for an allocation with data.
 };
 
 struct Dispatch : Event, Bindings {};

@@ -53,7 +53,8 @@ Buffer* access(Step& step, BufferAccess::Kind kind, uint64_t offset, uint64_t si
 }
 
 void allocate(Step& step) {
-    Buffer* buffer = access(step, BufferAccess::Kind::Allocate, 0, step.call.word(1));
+    const GLbitfield writes = step.call.word(2) != 0 ? GL_MAP_WRITE_BIT : 0;
+    Buffer* buffer = access(step, BufferAccess::Kind::Allocate, 0, step.call.word(1), writes);
     if (!buffer) return;
     const Bytes data = step.call.payload<unsigned char>();
     buffer->size = step.call.word(1);

@@ -82,6 +82,7 @@ void blit(Step& step) {
     for (int word = 0; word < 4; ++word) event.is_one_to_one &= call.i32(word) == call.i32(word + 4);
     event.area = event.area.intersection(event.is_one_to_one ? event.source_area : to);
     apply_scissor(step.gl, event);
+    event.is_clipped = event.area != to || event.source_area != from;
 
     const GLbitfield mask = call.u32(8);
     const Aspects planes = (mask & GL_DEPTH_BUFFER_BIT ? kDepth : 0) | (mask & GL_STENCIL_BUFFER_BIT ? kStencil : 0);
