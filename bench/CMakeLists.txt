@@ -1,3 +1,12 @@
 add_executable(bench-frame frame.cpp)
 kachel_configure(bench-frame)
 target_link_libraries(bench-frame PRIVATE kachel::kachel)
+
+# Kachel's side of the comparison. The other engines are built by peers/CMakeLists.txt.
+find_package(X11)
+if(X11_FOUND)
+  add_executable(bench-workloads peers/kachel/main.cpp peers/meter.cpp peers/workloads.cpp peers/x11_window.cpp)
+  kachel_configure(bench-workloads)
+  target_include_directories(bench-workloads PRIVATE peers)
+  target_link_libraries(bench-workloads PRIVATE kachel::kachel X11::X11)
+endif()

@@ -4,9 +4,14 @@
 #include <cstdio>
 #include <ctime>
 
-#include <valgrind/callgrind.h>
-
 #include "workloads.h"
+
+#if __has_include(<valgrind/callgrind.h>)
+#include <valgrind/callgrind.h>
+#else
+#define CALLGRIND_START_INSTRUMENTATION
+#define CALLGRIND_DUMP_STATS
+#endif
 
 namespace peers {
 namespace {
@@ -39,7 +44,9 @@ bool FrameMeter::finished() {
     const double now = cpu_milliseconds();
     if (++frame_ > warm_frames_) times_.push_back(now - previous_);
     previous_ = now;
-    if (frame_ == warm_frames_) CALLGRIND_START_INSTRUMENTATION;
+    if (frame_ == warm_frames_) {
+        CALLGRIND_START_INSTRUMENTATION;
+    }
     if (frame_ < warm_frames_ + measured_frames_) return false;
 
     CALLGRIND_DUMP_STATS;

@@ -28,9 +28,10 @@ QSurfaceFormat window_format(int samples) {
     return format;
 }
 
-[[noreturn]] void finish(QQuickView& view) {
+void finish(QQuickView& view) {
+    QObject::disconnect(&view, &QQuickWindow::frameSwapped, &view, nullptr);
     if (const char* file = std::getenv("SHOT")) view.grabWindow().save(file);
-    std::exit(0);  // tearing down is not measured
+    QGuiApplication::exit();
 }
 
 }  // namespace
@@ -64,7 +65,7 @@ int main(int argc, char** argv) {
     FrameMeter meter;
     int frame = 0;
     const auto on_main_thread = [&] {
-        if (workload->scene == 'C' || meter.finished()) finish(view);
+        if (workload->scene == 'C' || meter.finished()) return finish(view);
         stage.move(++frame);
     };
     if (workload->scene == 'C') {
