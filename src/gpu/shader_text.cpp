@@ -32,17 +32,29 @@ std::string_view between(std::string_view text, char open, char close) {
     return text.substr(0, text.find(close));
 }
 
-Result<ShaderText::Binding> parse_binding(std::string_view line, bool is_texture) {
-    const std::string arguments(between(line, '(', ')'));
-    ShaderText::Binding binding{is_texture};
-    const int slots = is_texture ? kTexturesPerGroup : kUniformsPerGroup;
+/// Removes the last of a macro's arguments, and returns it without spaces or an array's size.
+std::string take_last_name(std::string& arguments) {
+    const size_t comma = arguments.rfind(',');
+    std::string name = arguments.substr(comma + 1);
+    arguments.resize(std::min(comma, arguments.size()));
+    name.erase(std::remove_if(name.begin(), name.end(), [](char c) { return c <= ' '; }), name.end());
+    return name.substr(0, name.find('['));
+}
+
+bool is_binding(std::string_view line) {
+    return starts_with(line, "TEXTURE(") || starts_with(line, "UNIFORMS(") || starts_with(line, "PUSHED_UNIFORMS(");
+}
+
+Result<ShaderText::Binding> parse_binding(std::string_view line) {
+    std::string arguments(between(line, '(', ')'));
+    ShaderText::Binding binding{starts_with(line, "TEXTURE(")};
+    const int slots = binding.is_texture ? kTexturesPerGroup : kUniformsPerGroup;
     if (std::sscanf(arguments.c_str(), "%3d ,%3d", &binding.group, &binding.slot) != 2 || binding.group < 0 ||
         binding.group >= kMaxBindGroups || binding.slot < 0 || binding.slot >= slots) {
         return invalid("the group must be a literal below {}, and the slot one below {}", kMaxBindGroups, slots);
     }
-    binding.name = arguments.substr(arguments.rfind(',') + 1);
-    binding.name.erase(std::remove_if(binding.name.begin(), binding.name.end(), [](char c) { return c <= ' '; }),
-                       binding.name.end());
+    if (starts_with(line, "PUSHED_")) binding.array = take_last_name(arguments);
+    binding.name = take_last_name(arguments);
     return binding;
 }
 
@@ -94,8 +106,8 @@ Result<void> ShaderText::append(const ShaderFile& file, const std::vector<Shader
             continue;
         }
         if (starts_with(code, "#version") && line_count_ > 0) return here(invalid("the prelude supplies #version"));
-        if (const bool is_texture = starts_with(code, "TEXTURE("); is_texture || starts_with(code, "UNIFORMS(")) {
-            Result<Binding> binding = parse_binding(code, is_texture);
+        if (is_binding(code)) {
+            Result<Binding> binding = parse_binding(code);
             if (!binding) return here(binding.error());
             bindings_.push_back(*std::move(binding));
         }

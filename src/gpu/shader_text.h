@@ -29,12 +29,13 @@ public:
         int group = 0;
         int slot = 0;
         std::string name;
+        std::string array;  ///< The member of `PUSHED_UNIFORMS`.
     };
 
     static Result<ShaderText> assemble(const ProgramDesc& desc, ShaderStage stage, ShaderDialect dialect);
 
     const std::string& text() const { return text_; }
-    /// Every `UNIFORMS` and `TEXTURE` line, whether or not the preprocessor keeps it.
+    /// Every `UNIFORMS`, `PUSHED_UNIFORMS` and `TEXTURE` line, whether or not the preprocessor keeps it.
     const std::vector<Binding>& bindings() const { return bindings_; }
     /// A compiler's log, with its line numbers turned into "file:line".
     std::string locate(std::string_view log) const;

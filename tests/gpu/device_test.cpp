@@ -161,6 +161,52 @@ TEST_F(Drawing, ClipSpaceHasYUpAndInstancesAdvanceTheirStream) {
     EXPECT_EQ(queue().counters().geometry_bytes, 4U * 8 + 2 * 4 + 6 * 2);
 }
 
+TEST_F(Drawing, AMultiDrawTakesEachDrawsIndicesAndInstances) {
+    for (const Optimizations optimizations : {Optimizations(), Optimizations().without(Optimization::BaseInstance)}) {
+        start({{}, optimizations});
+        const Pipeline mesh = mesh_pipeline();
+        const Buffer positions =
+            *device->create_buffer({}, std::vector<Vec2>{{-1, 0}, {0, 0}, {0, 1}, {-1, 1}, {-1, -1}, {0, -1}});
+        const Buffer colors = *device->create_buffer({}, texels({kYellow, kRed, kGreen}));
+        const Buffer indices =
+            *device->create_buffer({BufferUsage::Index}, std::vector<uint16_t>{0, 1, 2, 0, 2, 3, 4, 5, 1, 4, 1, 0});
+        const Corners picture = drawn([&] {
+            queue().set_pipeline(mesh);
+            queue().set_vertex_buffer(0, positions);
+            queue().set_vertex_buffer(1, colors);
+            queue().set_index_buffer(indices, IndexType::Uint16);
+            queue().multi_draw_indexed(std::vector<Draw>{{6, 0, 2, 1, 4}, {}, {6, 6, 1, 0, 4}});
+        });
+        EXPECT_EQ(picture, (Corners{kRed, kGreen, kYellow, kBlue}));
+        EXPECT_EQ(queue().counters().draws, 2U);
+        EXPECT_EQ(queue().counters().geometry_bytes, 2U * (4 * 8 + 6 * 2) + 3 * 4);
+    }
+}
+
+TEST_F(Uniforms, PushedOnesFollowTheirRangeWithinAndBetweenFrames) {
+    for (const Optimizations optimizations : {Optimizations(), Optimizations().without(Optimization::PlainUniforms)}) {
+        start({{}, optimizations});
+        const Pipeline show =
+            fullscreen("PUSHED_UNIFORMS(1, 2, Paints, paints[2]);\nvoid main() { color = paints[1]; }");
+        const auto fill = [&](Rect area, Color color) {
+            BindGroup group;
+            group.uniforms[2] = queue().push_uniforms(std::array{Vec4(0), to_vec4(color)});
+            queue().set_pipeline(show);
+            queue().set_bind_group(1, group);
+            queue().set_scissor(area);
+            queue().draw({3});
+        };
+        // The ring comes round to the same range with other contents.
+        for (const Color color : {kRed, kRed, kRed, kGreen, kGreen, kGreen, kYellow})
+            EXPECT_EQ(drawn([&] { fill(kTop, color); }), (Corners{color, color, kBlue, kBlue}));
+        const Corners picture = drawn([&] {
+            fill(kTop, kRed);
+            fill(kLeft, kGreen);
+        });
+        EXPECT_EQ(picture, (Corners{kGreen, kRed, kGreen, kBlue}));
+    }
+}
+
 TEST_F(Drawing, CounterClockwiseIsTheFront) {
     const auto culling = [&](Cull cull, Winding front) {
         const Pipeline culled = painter({{}, {}, {}, cull, front});

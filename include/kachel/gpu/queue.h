@@ -75,6 +75,8 @@ struct Draw {
     uint32_t count = 0;  ///< Of vertices, or of indices.
     uint32_t first = 0;
     uint32_t instances = 1;
+    uint32_t first_instance = 0;  ///< In the buffers that advance by instance.
+    uint32_t vertices = 0;        ///< How many the indices name, for `QueueCounters`. 0: all that the buffers hold.
 };
 
 /// Running totals since the queue was made.
@@ -130,6 +132,8 @@ public:
     virtual void set_index_buffer(BufferHandle buffer, IndexType type) = 0;
     virtual void draw(const Draw& draw) = 0;
     virtual void draw_indexed(const Draw& draw) = 0;
+    /// The same as one `draw_indexed` each, but the bindings are checked and made once.
+    virtual void multi_draw_indexed(Span<const Draw> draws) = 0;
 
     virtual void begin_query(QueryHandle query) = 0;
     virtual void end_query(QueryHandle query) = 0;

@@ -1,6 +1,7 @@
 #include "gpu/gles/driver.h"
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "base/fail.h"
 #include "platform/egl_library.h"
@@ -71,6 +72,13 @@ Result<Driver> Driver::inspect(const Gl& gl, const EglDisplay* display, Optimiza
                                                                  has("GL_EXT_buffer_storage") && gl.BufferStorageEXT);
     driver.vertex_bindings = choose("ES 3.1 vertex bindings", optimizations.has(Optimization::VertexBindings) &&
                                                                   version >= 31 && gl.BindVertexBuffer);
+    driver.base_instance =
+        choose("EXT_base_instance", optimizations.has(Optimization::BaseInstance) && has("GL_EXT_base_instance") &&
+                                        gl.DrawElementsInstancedBaseInstanceEXT);
+    // llvmpipe rounds after each operation on half floats, which doubles the cost of a shader.
+    const char* half_floats = std::getenv("KACHEL_HALF_FLOATS");
+    driver.widens_half_floats = choose(
+        "full floats for mediump", caps.renderer.rfind("llvmpipe", 0) == 0 && !(half_floats && half_floats[0] == '1'));
     caps.renderable_formats =
         renderable_formats(choose("float targets", version >= 32 || has("GL_EXT_color_buffer_float")),
                            has("GL_EXT_color_buffer_half_float"));

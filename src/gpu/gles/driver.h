@@ -20,6 +20,8 @@ struct Driver {
     bool tile_msaa_on_any_attachment = false;
     bool persistent_mapping = false;
     bool vertex_bindings = false;
+    bool base_instance = false;
+    bool widens_half_floats = false;
     bool debug_output = false;
     bool reports_resets = false;
     bool program_binaries = false;

@@ -24,6 +24,7 @@
     X(ReadPixels) X(RenderbufferStorageMultisample) X(SamplerParameteri) X(Scissor) X(ShaderSource) X(StencilFunc) \
     X(StencilMask) X(StencilOp) X(TexStorage2D) X(TexStorage3D) X(TexSubImage2D) X(TexSubImage3D) X(Uniform1i) \
     X(GetProgramBinary) X(ProgramBinary) X(ProgramParameteri) X(WaitSync) \
+    X(GetActiveUniformsiv) X(GetUniformIndices) X(Uniform4fv) \
     X(UniformBlockBinding) X(UnmapBuffer) X(UseProgram) X(VertexAttribDivisor) X(VertexAttribIPointer) \
     X(VertexAttribPointer) X(Viewport)
 
@@ -34,6 +35,7 @@
     X(VertexAttribIFormat, PFNGLVERTEXATTRIBIFORMATPROC) \
     X(VertexBindingDivisor, PFNGLVERTEXBINDINGDIVISORPROC) \
     X(BufferStorageEXT, PFNGLBUFFERSTORAGEEXTPROC) \
+    X(DrawElementsInstancedBaseInstanceEXT, PFNGLDRAWELEMENTSINSTANCEDBASEINSTANCEEXTPROC) \
     X(FramebufferTexture2DMultisampleEXT, PFNGLFRAMEBUFFERTEXTURE2DMULTISAMPLEEXTPROC) \
     X(RenderbufferStorageMultisampleEXT, PFNGLRENDERBUFFERSTORAGEMULTISAMPLEEXTPROC) \
     X(EGLImageTargetTexture2DOES, PFNGLEGLIMAGETARGETTEXTURE2DOESPROC) \

@@ -70,7 +70,29 @@ ProgramBinary binary_of(const Gl& gl, GLuint program) {
     return binary;
 }
 
+/// A compiler may cut an array short after the last element that is read.
+uint32_t active_bytes(const Gl& gl, GLuint program, const std::string& array) {
+    const std::string first = array + "[0]";
+    const char* name = first.c_str();
+    GLuint index = GL_INVALID_INDEX;
+    GLint count = 0;
+    gl.GetUniformIndices(program, 1, &name, &index);
+    if (index != GL_INVALID_INDEX) gl.GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_SIZE, &count);
+    return uint32_t(count * sizeof(Vec4));
+}
+
+void add_plain_block(const Gl& gl, ProgramRecord& program, const ShaderText::Binding& binding) {
+    const GLint location = gl.GetUniformLocation(program.name, binding.array.c_str());
+    auto& blocks = program.plain_blocks;
+    if (location < 0 ||
+        std::any_of(blocks.begin(), blocks.end(), [&](const auto& b) { return b.location == location; }))
+        return;
+    blocks.push_back(
+        {{binding.group, binding.slot, active_bytes(gl, program.name, binding.array), binding.name}, location});
+}
+
 void assign_binding(const Gl& gl, ProgramRecord& program, const ShaderText::Binding& binding) {
+    if (!binding.array.empty()) add_plain_block(gl, program, binding);
     auto& inputs = binding.is_texture ? program.textures : program.blocks;
     if (std::any_of(inputs.begin(), inputs.end(), [&](const auto& input) { return input.name == binding.name; }))
         return;
@@ -104,7 +126,10 @@ uint32_t attributes_read(const Gl& gl, GLuint program) {
 
 Result<void> realize(Context& context, ProgramRecord& program) {
     const Gl& gl = context.gl();
-    const ProgramDesc& desc = program.desc;
+    ProgramDesc desc = program.desc;
+    if (context.driver().capabilities.optimizations.has(Optimization::PlainUniforms))
+        desc.defines.emplace_back("KACHEL_PLAIN_UNIFORMS");
+    if (context.driver().widens_half_floats) desc.defines.emplace_back("mediump highp");
     KACHEL_ASSIGN(const auto vertex, ShaderText::assemble(desc, ShaderStage::Vertex, ShaderDialect::Gles));
     KACHEL_ASSIGN(const auto fragment, ShaderText::assemble(desc, ShaderStage::Fragment, ShaderDialect::Gles));
 
@@ -119,6 +144,7 @@ Result<void> realize(Context& context, ProgramRecord& program) {
 
     // A binary has none of these, so they are set either way.
     program.blocks.clear();
+    program.plain_blocks.clear();
     program.textures.clear();
     context.label(GL_PROGRAM, program.name, desc.fragment.name);
     context.state().use_program(program.name);

@@ -39,8 +39,9 @@ public:
     void set_bind_group(int index, const BindGroup& group) override;
     void set_vertex_buffer(int index, BufferHandle buffer, size_t offset) override;
     void set_index_buffer(BufferHandle buffer, IndexType type) override;
-    void draw(const Draw& draw) override { submit(draw, false); }
-    void draw_indexed(const Draw& draw) override { submit(draw, true); }
+    void draw(const Draw& draw) override { submit({&draw, 1}, false); }
+    void draw_indexed(const Draw& draw) override { submit({&draw, 1}, true); }
+    void multi_draw_indexed(Span<const Draw> draws) override { submit(draws, true); }
 
     void begin_query(QueryHandle query) override;
     void end_query(QueryHandle query) override;
@@ -91,11 +92,15 @@ private:
     void invalidate(const TargetRecord& target, GLenum binding, Chosen chosen);
     void resolve_by_blit(const TargetRecord& target);
 
-    void submit(const Draw& draw, bool indexed);
+    void submit(Span<const Draw> draws, bool indexed);
     void apply(const PipelineRecord& pipeline);
     bool bind_uniforms(const ProgramRecord& program);
+    bool set_plain_uniforms(ProgramRecord& program);
+    bool refuse_range(const ProgramRecord& program, const ProgramRecord::Input& block);
     bool bind_textures(const ProgramRecord& program);
-    bool bind_vertices(const PipelineDesc& pipeline, const Draw& draw, bool indexed);
+    bool count_vertices(const PipelineDesc& pipeline, const Draw& draw, bool indexed);
+    void bind_vertices(const PipelineDesc& pipeline, uint32_t first_instance);
+    void issue_indexed(GLenum mode, const Draw& draw, uint32_t base_instance);
 
     Device& device_;
     std::shared_ptr<Device> keeps_device_;

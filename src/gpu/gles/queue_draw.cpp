@@ -79,14 +79,35 @@ void GlesQueue::apply(const PipelineRecord& pipeline) {
     }
 }
 
+bool GlesQueue::refuse_range(const ProgramRecord& program, const ProgramRecord::Input& block) {
+    const BufferRange& range = bound_.groups[block.group].uniforms[block.slot];
+    return refuse(invalid("{}: the uniform block {} has {} bytes, but the range in group {}, slot {} has {}",
+                          program.desc.fragment.name, block.name, block.size, block.group, block.slot,
+                          range.buffer ? range.size : 0));
+}
+
+bool GlesQueue::set_plain_uniforms(ProgramRecord& program) {
+    for (ProgramRecord::PlainBlock& block : program.plain_blocks) {
+        const BufferRange& range = bound_.groups[block.input.group].uniforms[block.input.slot];
+        if (range.size < block.input.size || !range.buffer) return refuse_range(program, block.input);
+        if (block.frame == records_.frames && block.range.buffer == range.buffer && block.range.offset == range.offset)
+            continue;
+        const Vec4* values = ring_.contents(range);
+        if (!values) {
+            return refuse(invalid("{}: the range for {} must come from push_uniforms, in this frame",
+                                  program.desc.fragment.name, block.input.name));
+        }
+        gl_.Uniform4fv(block.location, GLsizei(block.input.size / sizeof(Vec4)), &values->x);
+        block.frame = records_.frames;
+        block.range = range;
+    }
+    return true;
+}
+
 bool GlesQueue::bind_uniforms(const ProgramRecord& program) {
     for (const ProgramRecord::Input& block : program.blocks) {
         const BufferRange& range = bound_.groups[block.group].uniforms[block.slot];
-        if (range.size < block.size || !range.buffer) {
-            return refuse(invalid("{}: the uniform block {} has {} bytes, but the range in group {}, slot {} has {}",
-                                  program.desc.fragment.name, block.name, block.size, block.group, block.slot,
-                                  range.buffer ? range.size : 0));
-        }
+        if (range.size < block.size || !range.buffer) return refuse_range(program, block);
         const BufferRecord& buffer = records_.buffers[range.buffer];
         const size_t alignment = context_.driver().capabilities.uniform_alignment;
         if (uint64_t{range.offset} + range.size > buffer.desc.size || range.offset % alignment != 0) {
@@ -119,7 +140,8 @@ bool GlesQueue::bind_textures(const ProgramRecord& program) {
     return true;
 }
 
-bool GlesQueue::bind_vertices(const PipelineDesc& pipeline, const Draw& draw, bool indexed) {
+/// Checks that the buffers hold what the draw reads, and adds that to the counters.
+bool GlesQueue::count_vertices(const PipelineDesc& pipeline, const Draw& draw, bool indexed) {
     for (size_t index = 0; index < pipeline.vertex_buffers.size(); ++index) {
         const VertexBufferLayout& layout = pipeline.vertex_buffers[index];
         if (layout.attributes.empty()) continue;
@@ -127,53 +149,82 @@ bool GlesQueue::bind_vertices(const PipelineDesc& pipeline, const Draw& draw, bo
         if (!handle) return refuse(invalid("the pipeline needs a vertex buffer in slot {}", index));
         const BufferRecord& buffer = records_.buffers[handle];
         const uint64_t available = buffer.desc.size - std::min(offset, buffer.desc.size);
-        const uint64_t named = uint64_t{layout.per_instance ? draw.instances : draw.count} * layout.stride;
-        const uint64_t skipped = layout.per_instance ? 0 : uint64_t{draw.first} * layout.stride;
-        // Which vertices the indices name is not known here: take as many as there are, up to one an index.
+        // Unless the draw says how many vertices its indices name, take as many as there are, up to one an index.
+        const uint32_t vertices = indexed && draw.vertices != 0 ? std::min(draw.vertices, draw.count) : draw.count;
+        const uint64_t named = uint64_t{layout.per_instance ? draw.instances : vertices} * layout.stride;
+        const uint64_t skipped = uint64_t{layout.per_instance ? draw.first_instance : draw.first} * layout.stride;
         if ((layout.per_instance || !indexed) && skipped + named > available) {
             return refuse(invalid("a draw reads past the end of vertex buffer '{}'", buffer.desc.label));
         }
         counters_.geometry_bytes += std::min(named, available);
-
-        if (context_.driver().vertex_bindings) {
-            state_.bind_vertex_buffer(int(index), buffer.name, offset, layout.stride, layout.per_instance);
-            continue;
-        }
-        for (const VertexAttribute& attribute : layout.attributes) {
-            state_.attribute_pointer(attribute, buffer.name, offset, layout.stride, layout.per_instance);
-        }
     }
     return true;
 }
 
-void GlesQueue::submit(const Draw& draw, bool indexed) {
+void GlesQueue::bind_vertices(const PipelineDesc& pipeline, uint32_t first_instance) {
+    for (size_t index = 0; index < pipeline.vertex_buffers.size(); ++index) {
+        const VertexBufferLayout& layout = pipeline.vertex_buffers[index];
+        if (layout.attributes.empty()) continue;
+        const VertexBuffer& bound = bound_.vertex_buffers[index];
+        const GLuint name = records_.buffers[bound.buffer].name;
+        const size_t offset = bound.offset + (layout.per_instance ? size_t{first_instance} * layout.stride : 0);
+        if (context_.driver().vertex_bindings) {
+            state_.bind_vertex_buffer(int(index), name, offset, layout.stride, layout.per_instance);
+            continue;
+        }
+        for (const VertexAttribute& attribute : layout.attributes) {
+            state_.attribute_pointer(attribute, name, offset, layout.stride, layout.per_instance);
+        }
+    }
+}
+
+void GlesQueue::issue_indexed(GLenum mode, const Draw& draw, uint32_t base_instance) {
+    const BufferRecord& indices = records_.buffers[bound_.index_buffer];
+    const bool is_short = bound_.index_type == IndexType::Uint16;
+    const uint64_t width = is_short ? 2 : 4;
+    if ((uint64_t{draw.first} + draw.count) * width > indices.desc.size) {
+        refuse(invalid("a draw reads past the end of index buffer '{}'", indices.desc.label));
+        return;
+    }
+    counters_.geometry_bytes += draw.count * width;
+    ++counters_.draws;
+    state_.bind_buffer(BufferUsage::Index, indices.name);
+    const GLenum type = is_short ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
+    const void* first = as_pointer(draw.first * width);
+    if (base_instance == 0) {
+        gl_.DrawElementsInstanced(mode, GLsizei(draw.count), type, first, GLsizei(draw.instances));
+    } else {
+        gl_.DrawElementsInstancedBaseInstanceEXT(mode, GLsizei(draw.count), type, first, GLsizei(draw.instances),
+                                                 base_instance);
+    }
+}
+
+void GlesQueue::submit(Span<const Draw> draws, bool indexed) {
     expect(Phase::Pass);
-    if (!pass_.usable || draw.count == 0 || draw.instances == 0) return;
+    const auto is_empty = [](const Draw& draw) { return draw.count == 0 || draw.instances == 0; };
+    if (!pass_.usable || std::all_of(draws.begin(), draws.end(), is_empty)) return;
     KACHEL_ASSERT(bound_.pipeline && (bound_.index_buffer || !indexed),
                   "a draw needs a pipeline, and indices if it is indexed");
     const PipelineRecord& pipeline = records_.pipelines[bound_.pipeline];
-    const ProgramRecord& program = records_.programs[pipeline.desc.program];
+    ProgramRecord& program = records_.programs[pipeline.desc.program];
     if (!std::exchange(bound_.pipeline_applied, true)) apply(pipeline);
     state_.use_program(program.name);
-    if (!bind_uniforms(program) || !bind_textures(program) || !bind_vertices(pipeline.desc, draw, indexed)) return;
+    if (!bind_uniforms(program) || !set_plain_uniforms(program) || !bind_textures(program)) return;
 
+    // Binding a vertex buffer again costs a driver several times what the draw does.
+    const bool binds_once = draws.size() > 1 && context_.driver().base_instance;
     const GLenum mode = to_gl(pipeline.desc.primitive);
-    if (indexed) {
-        const BufferRecord& indices = records_.buffers[bound_.index_buffer];
-        const bool is_short = bound_.index_type == IndexType::Uint16;
-        const uint64_t width = is_short ? 2 : 4;
-        if ((uint64_t{draw.first} + draw.count) * width > indices.desc.size) {
-            refuse(invalid("a draw reads past the end of index buffer '{}'", indices.desc.label));
-            return;
+    bool is_bound = false;
+    for (const Draw& draw : draws) {
+        if (is_empty(draw) || !count_vertices(pipeline.desc, draw, indexed)) continue;
+        if (!std::exchange(is_bound, binds_once)) bind_vertices(pipeline.desc, binds_once ? 0 : draw.first_instance);
+        if (indexed) {
+            issue_indexed(mode, draw, binds_once ? draw.first_instance : 0);
+        } else {
+            gl_.DrawArraysInstanced(mode, GLint(draw.first), GLsizei(draw.count), GLsizei(draw.instances));
+            ++counters_.draws;
         }
-        counters_.geometry_bytes += draw.count * width;
-        state_.bind_buffer(BufferUsage::Index, indices.name);
-        gl_.DrawElementsInstanced(mode, GLsizei(draw.count), is_short ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
-                                  as_pointer(draw.first * width), GLsizei(draw.instances));
-    } else {
-        gl_.DrawArraysInstanced(mode, GLint(draw.first), GLsizei(draw.count), GLsizei(draw.instances));
     }
-    ++counters_.draws;
 }
 
 }  // namespace kachel::gles

@@ -7,6 +7,7 @@
 #include "gpu/gles/gl.h"
 #include "kachel/base/dma_buffer.h"
 #include "kachel/gpu/pipeline.h"
+#include "kachel/gpu/queue.h"
 #include "kachel/gpu/source.h"
 
 /// What stands behind each handle: how the resource was made, and its GL name.
@@ -49,9 +50,19 @@ struct ProgramRecord {
         std::string name;
     };
 
+    /// A block of `PUSHED_UNIFORMS`, as an array of plain uniforms.
+    struct PlainBlock {
+        Input input;
+        GLint location = -1;
+        // Where its values came from.
+        uint64_t frame = 0;
+        BufferRange range;
+    };
+
     ProgramDesc desc;
     GLuint name = 0;
     std::vector<Input> blocks;
+    std::vector<PlainBlock> plain_blocks;
     std::vector<Input> textures;
     uint32_t attributes = 0;  ///< A bit for each location that it reads.
 };
@@ -91,6 +102,7 @@ struct Records {
     Registry<TargetTag, TargetRecord> targets;
     Registry<QueryTag, QueryRecord> queries;
     Registry<FenceTag, FenceRecord> fences;
+    uint64_t frames = 0;  ///< Begun on any queue.
 };
 
 }  // namespace kachel::gles

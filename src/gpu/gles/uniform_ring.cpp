@@ -15,6 +15,7 @@ constexpr size_t kChunkBytes = 32 << 10;
 void UniformRing::begin_frame() {
     frame_ = (frame_ + 1) % frames_.size();
     chunk_ = offset_ = 0;
+    ++records_.frames;
 }
 
 Result<void> UniformRing::wait() {
@@ -48,7 +49,8 @@ Result<BufferRange> UniformRing::push(Bytes bytes) {
     }
     if (chunk_ == frame.chunks.size()) KACHEL_TRY(add_chunk(frame, std::max(size, kChunkBytes)));
 
-    const Chunk& chunk = frame.chunks[chunk_];
+    Chunk& chunk = frame.chunks[chunk_];
+    std::memcpy(&chunk.copy[offset_ / sizeof(Vec4)], bytes.data(), bytes.size());
     if (chunk.mapping) {
         std::memcpy(chunk.mapping + offset_, bytes.data(), bytes.size());
     } else {
@@ -66,10 +68,18 @@ Result<BufferRange> UniformRing::push(Bytes bytes) {
     return range;
 }
 
+const Vec4* UniformRing::contents(const BufferRange& range) const {
+    for (const Chunk& chunk : frames_[frame_].chunks) {
+        if (chunk.buffer == range.buffer && size_t{range.offset} + range.size <= chunk.size)
+            return chunk.copy.data() + range.offset / sizeof(Vec4);
+    }
+    return nullptr;
+}
+
 Result<void> UniformRing::add_chunk(Frame& frame, size_t size) {
     const Gl& gl = context_.gl();
     BufferRecord buffer{{BufferUsage::Uniform, size, "uniform ring"}};
-    Chunk chunk{{}, size};
+    Chunk chunk{{}, size, nullptr, std::vector<Vec4>(size / sizeof(Vec4))};
     Result<void> made = realize(context_, buffer);
     if (made && context_.driver().persistent_mapping) {
         constexpr GLbitfield kAccess = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT_EXT | GL_MAP_COHERENT_BIT_EXT;
@@ -82,7 +92,7 @@ Result<void> UniformRing::add_chunk(Frame& frame, size_t size) {
         return made;
     }
     chunk.buffer = records_.buffers.add(std::move(buffer));
-    frame.chunks.push_back(chunk);
+    frame.chunks.push_back(std::move(chunk));
     return {};
 }
 

@@ -20,6 +20,8 @@ public:
     /// Submits the frame.
     void end_frame();
     Result<BufferRange> push(Bytes bytes);
+    /// What this frame has pushed there. Null for any other range.
+    const Vec4* contents(const BufferRange& range) const;
     /// `current` is any context of the share group, or null if they are all lost.
     void release_all(Context* current);
     /// After a loss, the fences' names may be those of other objects.
@@ -30,6 +32,7 @@ private:
         BufferHandle buffer;
         size_t size = 0;
         unsigned char* mapping = nullptr;  ///< With EXT_buffer_storage.
+        std::vector<Vec4> copy;            ///< A mapping cannot be read.
     };
     struct Frame {
         std::vector<Chunk> chunks;

@@ -34,6 +34,14 @@ precision highp int;
 #define INSTANCE_INDEX gl_InstanceID
 #endif
 
+// An array of vectors from `Queue::push_uniforms`. Mesa's Mali and V3D drivers keep plain uniforms in registers, but
+// read a block from memory in every invocation.
+#ifdef KACHEL_PLAIN_UNIFORMS
+#define PUSHED_UNIFORMS(group, slot, name, array) uniform vec4 array
+#else
+#define PUSHED_UNIFORMS(group, slot, name, array) UNIFORMS(group, slot, name) { vec4 array; }
+#endif
+
 // Where a point in normalised device coordinates lies in a texture that was drawn to.
 vec2 ndc_to_uv(vec2 ndc) { return ndc * vec2(0.5, -0.5) + 0.5; }
 vec2 uv_to_ndc(vec2 uv) { return uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0); }
