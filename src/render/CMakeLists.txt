@@ -6,6 +6,7 @@ kachel_add_layer(render
   outputs/dma_buffer.cpp outputs/headless.cpp outputs/host.cpp outputs/kms.cpp outputs/output.cpp outputs/window.cpp
   passes/bloom.cpp passes/copy.cpp passes/motion_blur.cpp passes/scene_pass.cpp passes/shadows.cpp)
 kachel_embed(kachel_render render_shaders
+  shaders/brdf.glsl shaders/tone_map.glsl
   shaders/background.frag shaders/base_color.glsl shaders/bloom.frag shaders/deform.glsl shaders/depth.frag
   shaders/display_color.glsl shaders/lighting.glsl shaders/material.glsl shaders/motion_blur.frag shaders/shadows.glsl
   shaders/surface.frag shaders/surface.vert shaders/varyings.glsl shaders/velocity.glsl shaders/view.glsl

@@ -36,9 +36,9 @@ Vec2 integrate(const std::array<Vec2, kSamples>& normals, float alpha2, float n_
         const float weight = 2 * n_dot_l * v_dot_h / (normal.y * (n_dot_l * eye_masking + n_dot_v * masking(n_dot_l)));
         const float grazing = 1 - v_dot_h;
         const float fresnel = grazing * grazing * grazing * grazing * grazing;
-        sum += Vec2(1 - fresnel, fresnel) * weight;
+        sum += Vec2(1, fresnel) * weight;
     }
-    return sum / std::max(float(kSamples), sum.x + sum.y);
+    return sum / std::max(float(kSamples), sum.x);
 }
 
 }  // namespace
@@ -49,8 +49,7 @@ std::vector<uint32_t> make_brdf_table() {
         const float alpha2 = std::pow(float(row) / (kBrdfTableSide - 1), 4.0F);
         const auto normals = sample_normals(alpha2);
         for (int column = 0; column < kBrdfTableSide; ++column) {
-            texels.push_back(
-                glm::packHalf2x16(integrate(normals, alpha2, std::max(float(column) / (kBrdfTableSide - 1), 1e-3F))));
+            texels.push_back(glm::packHalf2x16(integrate(normals, alpha2, (float(column) + 0.5F) / kBrdfTableSide)));
         }
     }
     return texels;

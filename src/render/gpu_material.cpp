@@ -72,8 +72,9 @@ bool operator<(const MaterialKey& a, const MaterialKey& b) {
 
 InstanceWords pack_constants(const Material& material) {
     const Vec4 color = glm::clamp(material.base_color, 0.0F, 1.0F);
-    return {glm::packHalf2x16({color.r, color.g}), glm::packHalf2x16({color.b, color.a}),
-            glm::packHalf2x16(glm::clamp(Vec2(material.metallic, material.roughness), 0.0F, 1.0F)), 0};
+    const Vec2 finish = glm::clamp(Vec2(material.metallic, material.roughness), 0.0F, 1.0F);
+    return {glm::packHalf2x16({color.r, color.g}), glm::packHalf2x16({color.b, finish.x}),
+            glm::packHalf2x16({finish.y, color.a}), 0};
 }
 
 }  // namespace kachel

@@ -9,13 +9,19 @@ namespace {
 
 using PlacedLight = SceneState::PlacedLight;
 
+/// `BRIGHTEST` in tone_map.glsl.
+constexpr float kBrightest = 10000;
+
 PackedLight pack(const PlacedLight& placed, int shadow) {
     const Light& light = placed.light;
-    PackedLight packed{
-        Vec4(-placed.direction, 0), Vec4(light.color * light.intensity, 0), {0, 0, 0, 1}, Vec4(float(shadow))};
+    const float peak = std::max({light.color.r, light.color.g, light.color.b, 1e-30F});
+    PackedLight packed{Vec4(-placed.direction, 0),
+                       Vec4(light.color / peak, 0),
+                       {0, 0, 0, 1},
+                       {float(shadow), light.intensity * peak * 2 / kPi, 0, 0}};
     if (light.type == Light::Type::Directional) return packed;
     packed.place = Vec4(placed.position, 1);
-    packed.color_range.w = 1 / (light.range * light.range);
+    packed.tint_range.w = 1 / (light.range * light.range);
     if (light.type == Light::Type::Spot) {
         const float outer = std::cos(light.outer_cone);
         packed.cone = Vec4(-placed.direction, -outer) / std::max(std::cos(light.inner_cone) - outer, 0.001F);
@@ -84,10 +90,12 @@ Result<void> Lighting::bind(GpuAssets& assets, Queue& queue, const SceneState& s
     traits.sun_shadow = sun_shadow_;
     traits.light_capacity = int(packed_.size());
     traits.shadow_count = int(casters_.size());
-    uniforms.light_count = count_;
+    uniforms.light_count = float(count_);
     if (sun_) {
-        uniforms.sun_direction = -sun_->direction;
-        uniforms.sun_color = sun_->light.color * sun_->light.intensity;
+        const PackedLight sun = pack(*sun_, 0);
+        uniforms.sun_direction = sun.place;
+        uniforms.sun_tint = sun.tint_range;
+        uniforms.sun_strength = std::min(sun.shadow_strength.y * uniforms.exposure, kBrightest);
     }
     if (!packed_.empty()) bindings.uniforms[LightsSlot] = queue.push_uniform_bytes(as_bytes(packed_));
     KACHEL_ASSIGN(bindings.textures[BrdfSlot], assets.brdf_table());

@@ -14,10 +14,10 @@ inline constexpr size_t kMaxShadows = 16;
 
 /// One formula serves all three types.
 struct PackedLight {
-    Vec4 place;        ///< A position with w = 1, or the direction towards the light with w = 0.
-    Vec4 color_range;  ///< w is 1 / range².
-    Vec4 cone;         ///< The cone's falloff is dot(xyz, direction to the light) + w.
-    Vec4 shadow;       ///< x is the index of its shadow, or -1.
+    Vec4 place;            ///< A position with w = 1, or the direction towards the light with w = 0.
+    Vec4 tint_range;       ///< The colour, with 1 as its largest part; w is 1 / range².
+    Vec4 cone;             ///< The cone's falloff is dot(xyz, direction to the light) + w.
+    Vec4 shadow_strength;  ///< x is the index of its shadow, or -1; y is its strength for brdf.glsl, unexposed.
 };
 
 /// The lights and the environment that one display shades with.
@@ -28,7 +28,7 @@ public:
     /// The lights that get a shadow map, the sun first.
     const std::vector<SceneState::PlacedLight>& shadow_casters() const { return casters_; }
 
-    /// Fills in lighting's part of each.
+    /// Fills in lighting's part of each. `uniforms` has its exposure already.
     Result<void> bind(GpuAssets& assets, Queue& queue, const SceneState& scene, bool show_panorama, PassTraits& traits,
                       ViewUniforms& uniforms, BindGroup& bindings);
 

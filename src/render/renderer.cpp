@@ -128,7 +128,7 @@ Result<void> Renderer::bind_view(Queue& queue, const SceneState& scene) {
 
     BindGroup& bindings = frame_.view_bindings = {};
     const Span<const Vec4> previous_poses = history_.previous_poses(scene);
-    uniforms.previous_poses = int32_t(previous_poses.size());
+    uniforms.previous_poses = float(previous_poses.size());
     KACHEL_ASSIGN(bindings.textures[PoseSlot].texture, poses_.update(pool_.device(), queue, scene, previous_poses));
     KACHEL_ASSIGN(bindings.textures[PoseSlot].sampler, pool_.assets().sampler({Sampling::clamped(Filter::Nearest)}));
 

@@ -26,15 +26,16 @@ struct ViewUniforms {
     std::array<Vec4, 3> sky_axes{};
     Vec3 sun_direction{0};
     float exposure = 1;
-    Vec3 sun_color{0};
+    Vec3 sun_tint{0};
     float environment_intensity = 0;
     Vec2 velocity_scale{0};
     float environment_max_lod = 0;
     float bloom_strength = 0;
-    int32_t light_count = 0;
-    int32_t previous_poses = 0;
+    float light_count = 0;
+    float previous_poses = 0;
     Vec2 shadow_texel{0};
     Vec4 background{0};
+    float sun_strength = 0;
 };
 
 struct MaterialUniforms {
@@ -44,7 +45,8 @@ struct MaterialUniforms {
     std::array<Vec4, 2 * Material::kTextures> uv_transforms{};
 };
 
-/// What instances of one draw may differ in: as half floats, the base colour, metalness and roughness; then the pose.
+/// What instances of one draw may differ in: red, green, blue, metalness, roughness and alpha as half floats; then the
+/// pose.
 using InstanceWords = std::array<uint32_t, 4>;
 
 /// One cache line.

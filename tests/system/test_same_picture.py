@@ -60,6 +60,13 @@ def test_with_an_optimization_off(name: str, look: str) -> None:
     assert_same(picture(look, {"KACHEL_DISABLE": name}), usual_picture(look))
 
 
+@pytest.mark.parametrize("look", LOOKS)
+def test_with_half_floats_as_on_a_gpu(look: str) -> None:
+    rounded = picture(look, {"KACHEL_HALF_FLOATS": "1"})
+    print(f"largest difference {max_difference(rounded, usual_picture(look)):.0f}")
+    assert 0 < max_difference(rounded, usual_picture(look)) <= 3
+
+
 @functools.cache
 def bare_es_30() -> Environment:
     extensions = run(*on("llvmpipe"), sys.executable, Path(__file__).with_name("list_extensions.py")).stdout.split()
@@ -67,8 +74,8 @@ def bare_es_30() -> Environment:
     env = {"MESA_GLES_VERSION_OVERRIDE": "3.0", "MESA_EXTENSION_OVERRIDE": dropped}
     sections = info(env, on("llvmpipe"))
     assert any(line.startswith("version OpenGL ES 3.0 ") for line in sections["Driver"])
-    in_es_30 = ["yes glInvalidateFramebuffer", "yes program binaries", "yes uploads on a shared context"]
-    assert [line for line in sections["Fast"] if line.startswith("yes")] == in_es_30
+    in_es_30 = ["glInvalidateFramebuffer", "full floats for mediump", "program binaries", "uploads on a shared context"]
+    assert [line.removeprefix("yes ") for line in sections["Fast"] if line.startswith("yes")] == in_es_30
     return env
 
 

@@ -17,13 +17,13 @@ layout(location = 0) out vec4 out_color;
 
 void main() {
     vec2 ndc = uv_to_ndc(v_uv);
-    vec3 direction = normalize(view.sky_axes[0].xyz * ndc.x + view.sky_axes[1].xyz * ndc.y + view.sky_axes[2].xyz);
+    vec3 direction = normalize(view.sky_axes * vec3(ndc, 1.0));
 #if defined(VELOCITY)
     vec3 previous = (view.previous_view_projection * vec4(direction, 0.0)).xyw;
     out_color = vec4(velocity_between(view.eye.w > 0.0 ? previous : vec3(ndc, 1.0), vec3(ndc, 1.0), view.velocity_scale), 0.0, 0.0);
 #elif defined(PANORAMA)
     vec2 uv = vec2(0.5 + atan(direction.z, direction.x + 1e-20) / (2.0 * PI), acos(clamp(direction.y, -1.0, 1.0)) / PI);
-    out_color = vec4(display_color(textureLod(panorama_texture, uv, 0.0).rgb * view.environment_intensity, v_uv), 1.0);
+    out_color = vec4(display_color(exposed(textureLod(panorama_texture, uv, 0.0).rgb * view.environment_intensity), v_uv), 1.0);
 #else
     // The background's colour is exact, so the glow is screened over it. Over nothing, it brings its own coverage.
     mediump vec3 glow = display_color(vec3(0.0), v_uv);

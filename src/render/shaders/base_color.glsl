@@ -7,7 +7,13 @@ TEXTURE(1, 0, mediump sampler2D, base_color_texture);
 #endif
 
 mediump vec4 read_base_color() {
-    mediump vec4 color = v_base_color;
+    mediump vec4 color = vec4(1.0);
+#ifdef SHADE
+    color.rgb = vec3(unpackHalf2x16(v_color_metallic.x), unpackHalf2x16(v_color_metallic.y).x);
+#endif
+#if defined(ALPHA_MASK) || defined(ALPHA_BLEND)
+    color.a = v_alpha;
+#endif
 #ifdef VERTEX_COLORS
     color *= v_color;
 #endif

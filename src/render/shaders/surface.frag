@@ -40,18 +40,20 @@ vec3 mapped_normal(vec3 normal) {
     vec3 bitangent = along_v * (-sign(area) / max(length(along_v), 1e-30));
 #endif
     mediump vec3 bump = texture(normal_texture, v_uv[NORMAL_UV]).xyz * 2.0 - 1.0;
-    return normalize((tangent * bump.x + bitangent * bump.y) * material.strengths.x + normal * (bump.z + 1e-6));
+    return (tangent * bump.x + bitangent * bump.y) * material.strengths.x + normal * (bump.z + 1e-4);
 }
 #endif
 
 Surface read_surface(mediump vec3 color) {
     Surface surface;
-    surface.position = v_position;
-    surface.to_eye = normalize(view.eye.xyz - v_position * view.eye.w);
-    surface.color = color;
-    surface.geometric_normal = normalize(v_normal);
+#ifdef NEEDS_POSITION
+    surface.to_eye = view.eye.xyz - v_position * view.eye.w;
+#else
+    surface.to_eye = v_to_eye;
+#endif
+    surface.geometric_normal = v_normal_roughness.xyz;
 #ifdef NORMAL_UV
-    surface.normal = mapped_normal(surface.geometric_normal);
+    surface.normal = mapped_normal(normalize(surface.geometric_normal));
 #else
     surface.normal = surface.geometric_normal;
 #endif
@@ -60,12 +62,11 @@ Surface read_surface(mediump vec3 color) {
     surface.normal *= side;
     surface.geometric_normal *= side;
 #endif
-    mediump vec2 metallic_roughness = v_metallic_roughness;
+    mediump vec2 metallic_roughness = vec2(unpackHalf2x16(v_color_metallic.y).y, v_normal_roughness.w);
 #ifdef METALLIC_ROUGHNESS_UV
     metallic_roughness *= texture(metallic_roughness_texture, v_uv[METALLIC_ROUGHNESS_UV]).bg;
 #endif
-    surface.metallic = metallic_roughness.x;
-    surface.roughness = metallic_roughness.y;
+    surface.finish = Finish(color, metallic_roughness.x, metallic_roughness.y);
 #ifdef OCCLUSION_UV
     surface.occlusion = mix(1.0, texture(occlusion_texture, v_uv[OCCLUSION_UV]).r, material.strengths.y);
 #else
@@ -78,14 +79,14 @@ Surface read_surface(mediump vec3 color) {
 void main() {
     mediump vec4 base = read_base_color();
 #ifdef LIT
-    vec3 light = shade(read_surface(base.rgb));
+    mediump vec3 light = shade(read_surface(base.rgb));
 #else
-    vec3 light = base.rgb;
+    mediump vec3 light = exposed(base.rgb);
 #endif
 #if defined(EMISSIVE_UV)
-    light += material.emissive * texture(emissive_texture, v_uv[EMISSIVE_UV]).rgb;
+    light += exposed(material.emissive * texture(emissive_texture, v_uv[EMISSIVE_UV]).rgb);
 #elif defined(EMISSIVE)
-    light += material.emissive;
+    light += exposed(material.emissive);
 #endif
 #ifdef BLOOM
     mediump vec3 color = display_color(light, ndc_to_uv(v_clip.xy / v_clip.z));

@@ -4,6 +4,9 @@
 #include "material.glsl"
 #include "varyings.glsl"
 #include "deform.glsl"
+#ifdef SUN_SHADOW_BY_VERTEX
+#include "shadows.glsl"
+#endif
 
 layout(location = 0) in vec3 a_position;
 #ifdef LIT
@@ -36,7 +39,7 @@ layout(location = 7) in vec4 a_previous2;
 layout(location = 12) in vec4 a_world0;
 layout(location = 13) in vec4 a_world1;
 layout(location = 14) in vec4 a_world2;
-layout(location = 15) in uvec4 a_instance; // Six half floats of the material, then the pose.
+layout(location = 15) in uvec4 a_instance; // `InstanceWords` in uniforms.h
 
 Vertex read_vertex() {
     Vertex vertex = Vertex(a_position, vec3(0.0), vec3(0.0));
@@ -53,13 +56,22 @@ Vertex read_vertex() {
 // Scales as small as a millimetre would underflow in a plain normalize().
 vec3 direction_of(vec3 v) { return normalize(v / max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-37)) + 1e-9); }
 
-void pass_frame(Vertex vertex, Affine world) {
+void pass_surface(Vertex vertex, Affine world, vec3 position) {
     // The cofactors take normals to the world under any scale, but point inwards under a mirror.
     mat3 cofactors = mat3(cross(world[1].xyz, world[2].xyz), cross(world[2].xyz, world[0].xyz), cross(world[0].xyz, world[1].xyz));
     float handedness = dot(cofactors[0], world[0].xyz) < 0.0 ? -1.0 : 1.0;
-    v_normal = direction_of(vertex.normal * cofactors) * handedness;
+    vec3 normal = direction_of(vertex.normal * cofactors) * handedness;
+    v_normal_roughness = vec4(normal, unpackHalf2x16(a_instance.z).x);
 #ifdef TANGENTS
     v_tangent = vec4(direction_of(vec4(vertex.tangent, 0.0) * world), a_tangent.w * handedness);
+#endif
+#ifdef NEEDS_POSITION
+    v_position = position;
+#else
+    v_to_eye = view.eye.xyz - position * view.eye.w;
+#endif
+#ifdef SUN_SHADOW_BY_VERTEX
+    v_sun_shadow = place_in_shadow_map(0, position, normal, view.sun_direction);
 #endif
 }
 #endif
@@ -74,16 +86,17 @@ void main() {
 #ifdef POINTS
     gl_PointSize = 1.0;
 #endif
-#if defined(SHADE) || defined(ALPHA_MASK)
-    v_base_color = vec4(unpackHalf2x16(a_instance.x), unpackHalf2x16(a_instance.y));
+#ifdef SHADE
+    v_color_metallic = a_instance.xy;
+#endif
+#if defined(ALPHA_MASK) || defined(ALPHA_BLEND)
+    v_alpha = unpackHalf2x16(a_instance.z).y;
 #endif
 #ifdef VERTEX_COLORS
     v_color = a_color;
 #endif
 #ifdef LIT
-    v_metallic_roughness = unpackHalf2x16(a_instance.z);
-    v_position = position;
-    pass_frame(vertex, world);
+    pass_surface(vertex, world, position);
 #endif
 #if defined(BLOOM) || defined(VELOCITY)
     v_clip = clip.xyw;

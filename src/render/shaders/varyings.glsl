@@ -1,15 +1,33 @@
 // Shared by surface.vert and its fragment shaders. docs/shaders.md lists the defines.
 
-#if defined(SHADE) || defined(ALPHA_MASK)
-FLAT_VARYING(0) mediump vec4 v_base_color;
+// The sun's map has no perspective, so a vertex can find its place in it, unless that depends on the side that shows.
+#if defined(SUN_SHADOW) && !defined(DOUBLE_SIDED)
+#define SUN_SHADOW_BY_VERTEX
+#endif
+#if LIGHT_CAPACITY > 0 || (defined(SUN_SHADOW) && !defined(SUN_SHADOW_BY_VERTEX)) || (defined(NORMAL_UV) && !defined(TANGENTS))
+#define NEEDS_POSITION
+#endif
+
+// Interpolating costs by the bit, and drivers give a flat varying 32 bits whatever its precision.
+#ifdef SHADE
+FLAT_VARYING(0) highp uvec2 v_color_metallic; // Four half floats.
+#endif
+#if defined(ALPHA_MASK) || defined(ALPHA_BLEND)
+FLAT_VARYING(13) mediump float v_alpha;
 #endif
 #ifdef VERTEX_COLORS
 VARYING(1) mediump vec4 v_color;
 #endif
+#ifdef SUN_SHADOW_BY_VERTEX
+VARYING(2) highp vec3 v_sun_shadow;
+#endif
 #ifdef LIT
-FLAT_VARYING(2) mediump vec2 v_metallic_roughness;
+#ifdef NEEDS_POSITION
 VARYING(3) highp vec3 v_position;
-VARYING(4) highp vec3 v_normal;
+#else
+VARYING(3) highp vec3 v_to_eye;
+#endif
+VARYING(4) mediump vec4 v_normal_roughness;
 #endif
 #ifdef TANGENTS
 VARYING(5) mediump vec4 v_tangent;

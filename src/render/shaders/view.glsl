@@ -1,13 +1,15 @@
 // What every draw of a view shares. `ViewUniforms` in uniforms.h is its twin.
 
-UNIFORMS(0, 0, View) {
+PUSHED_UNIFORMS(0, 0, ViewRows, view_rows[18]);
+
+struct View {
     mat4 view_projection;
     mat4 previous_view_projection;
-    vec4 eye;         // The camera; with w = 0, the direction towards an orthographic one.
-    vec4 sky_axes[3]; // Right, up and forward, scaled to turn device coordinates into a direction.
+    vec4 eye;      // The camera; with w = 0, the direction towards an orthographic one.
+    mat3 sky_axes; // Right, up and forward, scaled to turn device coordinates into a direction.
     vec3 sun_direction;
     float exposure;
-    vec3 sun_color;
+    vec3 sun_tint;
     float environment_intensity;
     vec2 velocity_scale;
     float environment_max_lod;
@@ -16,6 +18,22 @@ UNIFORMS(0, 0, View) {
     int previous_poses;
     vec2 shadow_texel;
     vec4 background;
-} view;
+    float sun_strength;
+};
+
+// Compilers keep only the rows that are used.
+View read_view() {
+    return View(mat4(view_rows[0], view_rows[1], view_rows[2], view_rows[3]),
+                mat4(view_rows[4], view_rows[5], view_rows[6], view_rows[7]),
+                view_rows[8],
+                mat3(view_rows[9].xyz, view_rows[10].xyz, view_rows[11].xyz),
+                view_rows[12].xyz, view_rows[12].w,
+                view_rows[13].xyz, view_rows[13].w,
+                view_rows[14].xy, view_rows[14].z, view_rows[14].w,
+                int(view_rows[15].x), int(view_rows[15].y), view_rows[15].zw,
+                view_rows[16],
+                view_rows[17].x);
+}
+#define view read_view()
 
 const float PI = 3.14159265;

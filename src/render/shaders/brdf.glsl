@@ -1,0 +1,45 @@
+// glTF's BRDF: a mix of a metal and a dielectric, each with GGX and height-correlated Smith masking. The light that
+// microfacets bounce more than once is put back as in Fdez-Aguera, "A Multiple-Scattering Microfacet Model for
+// Real-Time Image-Based Lighting" (2019), so that a white surface loses nothing.
+//
+// Colours are half floats. The lobe is not: its peak is narrower than their steps. The tests compile this file as C++,
+// with every operation rounded.
+
+#define DIELECTRIC_F0 0.04
+
+struct Finish {
+    mediump vec3 color;
+    mediump float metallic;
+    mediump float roughness;
+};
+
+// The BRDF times pi / 2 times `strength`, which is at most 10,000. The strength meets the lobe before either is rounded,
+// since the lobe's peak and tail are both beyond a half float. The cosines are between the normal and the directions to
+// the light and the eye. `once` is the share that a white metal reflects in one bounce.
+mediump vec3 reflected(Finish finish, highp float strength, highp float n_dot_l, highp float n_dot_v, highp float l_dot_v,
+                       mediump float once) {
+    // A point of light in a perfect mirror would fall between the pixels.
+    highp float alpha = max(finish.roughness * finish.roughness, 0.002);
+    highp float alpha2 = alpha * alpha;
+    highp float smoothness = 1.0 - alpha2;
+
+    // Twice the squares of the halfway vector's cosines, which need no such vector.
+    highp float v_dot_h2 = max(1.0 + l_dot_v, 1e-9);
+    highp float n_dot_h2 = min((n_dot_l + n_dot_v) * (n_dot_l + n_dot_v) / v_dot_h2, 2.0);
+    highp float spread = 2.0 - n_dot_h2 * smoothness;
+    highp float masking = abs(n_dot_l) * sqrt(n_dot_v * n_dot_v * smoothness + alpha2) +
+                          (abs(n_dot_v) * sqrt(n_dot_l * n_dot_l * smoothness + alpha2) + 1e-12);
+    mediump float lobe = min(strength * alpha2 / (spread * spread * masking), 10000.0);
+    mediump float flux = strength;
+
+    mediump float grazing = 1.0 - sqrt(v_dot_h2) * 0.70710678;
+    mediump float grazing2 = grazing * grazing;
+    grazing = grazing * (grazing2 * grazing2);
+    mediump float head_on = 1.0 - grazing;
+    highp float metallic = finish.metallic; // The difference below nearly cancels.
+    const highp float DIFFUSE = 0.5 * (1.0 - DIELECTRIC_F0);
+    mediump float diffuse = DIFFUSE - DIFFUSE * metallic;
+    mediump vec3 f0 = finish.color * finish.metallic + diffuse * (2.0 * DIELECTRIC_F0 / (1.0 - DIELECTRIC_F0));
+    mediump vec3 specular = (f0 * head_on + grazing) * (f0 * (lobe / once - lobe) + lobe);
+    return finish.color * (flux * (diffuse * head_on)) + specular;
+}
