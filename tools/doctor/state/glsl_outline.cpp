@@ -37,6 +37,10 @@ bool is_control(const Token& token) {
 
 }  // namespace
 
+bool Outline::Declaration::is_qualified(std::string_view qualifier) const {
+    return find_outside_brackets(tokens, [&](const Token& token) { return token == qualifier; }) != tokens.last;
+}
+
 Outline::Outline(Tokens shader) {
     const auto count = [&](std::string_view text) { return std::count(shader.begin(), shader.end(), text); };
     if (count("{") != count("}") || count("(") != count(")")) return;
@@ -130,8 +134,8 @@ Values Outline::run_main(const Values& inputs) const {
         const auto changes = std::count_if(statement.begin(), statement.end(), [](const Token& token) {
             return token.is_assignment() || token == "++" || token == "--";
         });
-        const bool is_plain =
-            changes == 1 && assignment != statement.last && !is_control(*statement.first) && is_certain(statement);
+        const bool is_plain = changes == 1 && assignment != statement.last && statement.last[-1] == ";" &&
+                              !is_control(*statement.first) && is_certain(statement);
         for (const Token& token : statement) {
             if (!token.is_name() || inputs.count(token.text) != 0 || constants_.count(token.text) != 0) continue;
             if (is_plain) assigned.push_back(token.text);
@@ -142,7 +146,7 @@ Values Outline::run_main(const Values& inputs) const {
     return values;
 }
 
-void Outline::assign(Tokens statement, Values& values) const {
+void Outline::assign(Tokens statement, Values& values) {
     const Token* const assignment = find_assignment(statement);
     const Tokens left{statement.first, assignment};
     const Token* const dot = find_outside_brackets(left, [](const Token& token) { return token == "."; });

@@ -13,6 +13,9 @@ public:
         Tokens members;         ///< Of a block.
         std::string_view type;  ///< Empty for a block.
         std::string_view name;  ///< The last that it declares. Empty for a block with no instance name.
+
+        /// Whether it has the qualifier itself, rather than in a parameter or a member.
+        bool is_qualified(std::string_view qualifier) const;
     };
     /// A run of code that `main` may reach.
     struct Reached {
@@ -35,7 +38,7 @@ public:
 private:
     void declare(Tokens statement);
     void reach_from_main();
-    void assign(Tokens statement, Values& values) const;
+    static void assign(Tokens statement, Values& values);
 
     std::vector<Declaration> declarations_;
     std::unordered_map<std::string_view, std::vector<Tokens>> functions_;  ///< The body of each overload.

@@ -6,12 +6,16 @@
 
 namespace kachel::doctor {
 
-std::string describe(const Object& object) {
+std::string_view name_of(Object::Kind kind) {
     constexpr std::string_view kKinds[] = {"texture", "renderbuffer", "surface",     "buffer",
                                            "sampler", "shader",       "program",     "pipeline",
                                            "fence",   "query",        "framebuffer", "vertex array"};
+    return kKinds[int(kind)];
+}
+
+std::string describe(const Object& object) {
     if (object.kind == Object::Kind::Surface) return object.label;
-    std::string text(kKinds[int(object.kind)]);
+    std::string text(name_of(object.kind));
     if (object.name != 0) text += fmt::format(" {}", object.name);
     return object.label.empty() ? text : fmt::format("{} '{}'", text, object.label);
 }

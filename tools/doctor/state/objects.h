@@ -66,6 +66,7 @@ struct Object {
     Id creator = 0;  ///< A context.
 };
 
+std::string_view name_of(Object::Kind kind);
 /// "texture 3", or with a label "texture 3 'sky'".
 std::string describe(const Object& object);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "state/glsl_outline.h"
+#include "state/shader_memory.h"
 
 namespace kachel::doctor {
 namespace {
@@ -20,15 +20,6 @@ bool starts_with(std::string_view text, std::string_view start) {
     return text.substr(0, start.size()) == start;
 }
 
-/// Whether a declaration has a qualifier of its own, rather than in a parameter or a member.
-bool is_qualified(const Outline::Declaration& declaration, std::string_view qualifier) {
-    const Tokens tokens = declaration.tokens;
-    for (const Token* at = tokens.first; at < tokens.last; at = tokens.skip(at)) {
-        if (*at == qualifier) return true;
-    }
-    return false;
-}
-
 /// A vector that no sensible arithmetic leaves alone, and that differs for each seed. If it comes out of a shader as it
 /// went in, the shader passes it through.
 Value probe(int size, int seed) {
@@ -43,7 +34,7 @@ bool is_flat_position(const Value& position) {
 void find_position(const Outline& shader, ShaderFacts& facts) {
     Values attributes;
     for (const Outline::Declaration& declaration : shader.declarations()) {
-        if (declaration.type.empty() || !(is_qualified(declaration, "in") || is_qualified(declaration, "attribute"))) {
+        if (declaration.type.empty() || !(declaration.is_qualified("in") || declaration.is_qualified("attribute"))) {
             continue;
         }
         Value value = probe(Value::of_type(declaration.type).size, int(attributes.size()));
@@ -94,7 +85,7 @@ bool reads_one_texel(const Outline& shader, const Values& lookups) {
             });
             const auto is_coordinate = [&](const Outline::Declaration& declaration) {
                 return call.first[3] == declaration.name &&
-                       (is_qualified(declaration, "in") || is_qualified(declaration, "varying"));
+                       (declaration.is_qualified("in") || declaration.is_qualified("varying"));
             };
             is_direct = is_plain && !call.has("yx") &&
                         (call.has("gl_FragCoord") ||
@@ -108,8 +99,8 @@ void find_color(const Outline& shader, ShaderFacts& facts) {
     std::vector<std::string_view> outputs;
     facts.may_fetch = false;
     for (const Outline::Declaration& declaration : shader.declarations()) {
-        if (is_qualified(declaration, "out")) outputs.push_back(declaration.name);
-        facts.may_fetch |= is_qualified(declaration, "inout");
+        if (declaration.is_qualified("out")) outputs.push_back(declaration.name);
+        facts.may_fetch |= declaration.is_qualified("inout");
     }
     if (outputs.size() > 1) return;
     const auto color_given = [&](const Values& inputs) {
@@ -134,6 +125,7 @@ void ShaderFacts::add(GLenum stage, std::string_view source) {
     const Tokens tokens = preprocessed.tokens();
     const Outline shader(tokens);
     const bool is_understood = preprocessed.is_complete() && shader.is_valid();
+    if (is_understood) find_memory_access(tokens, shader, *this);
     if (stage == GL_VERTEX_SHADER) {
         if (is_understood && !moves_vertices_later_) find_position(shader, *this);
     } else if (stage == GL_FRAGMENT_SHADER) {

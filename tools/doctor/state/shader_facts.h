@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +10,12 @@ namespace kachel::doctor {
 
 /// What a program's source shows for certain. Each is false where it might be false.
 struct ShaderFacts {
+    /// A bit for each binding point.
+    struct Access {
+        uint32_t read = 0;
+        uint32_t written = 0;
+    };
+
     bool is_known = false;  ///< The source of every stage was seen.
     bool discards = false;
     bool may_discard = true;
@@ -22,6 +29,7 @@ struct ShaderFacts {
     std::vector<float> positions_by_vertex_id;
     bool alpha_is_one = false;  ///< Of its only colour.
     bool only_copies = false;   ///< Its colour is one texture's, unchanged.
+    Access storage_blocks, images;
 
     /// Takes in each stage of a program in turn.
     void add(GLenum stage, std::string_view source);

@@ -87,9 +87,12 @@ void track_programs(Handlers& handlers) {
     handlers[Call::glShaderSource] = [](Step& step) {
         if (Shader* shader = find_in(step.gl.shared->shaders, step.call.u32(0))) shader->source = step.call.text();
     };
-    handlers.on({Call::glCreateProgram, Call::glCreateShaderProgramv}, [](Step& step) {
-        step.object(step.gl.shared->programs, Object::Kind::Program, GLuint(step.call.result()));
-    });
+    handlers[Call::glCreateProgram] = [](Step& step) { program_named(step, GLuint(step.call.result())); };
+    handlers[Call::glCreateShaderProgramv] = [](Step& step) {
+        const std::shared_ptr<Program> program = program_named(step, GLuint(step.call.result()));
+        // Any other stage is only a part of a pipeline.
+        if (program && step.call.u32(0) == GL_COMPUTE_SHADER) program->facts.add(GL_COMPUTE_SHADER, step.call.text());
+    };
     handlers[Call::glDeleteShader] = [](Step& step) { step.gl.shared->shaders.erase(step.call.u32(0)); };
     handlers[Call::glDeleteProgram] = [](Step& step) { step.gl.shared->programs.erase(step.call.u32(0)); };
     handlers[Call::glAttachShader] = [](Step& step) {
