@@ -7,6 +7,7 @@ from pathlib import Path
 from harness.records import SUBJECTS, record
 
 INVALID_ENUM, INVALID_VALUE, INVALID_OPERATION = 0x500, 0x501, 0x502
+RGBA, RGBA8 = 0x1908, 0x8058
 
 
 def test_arguments_and_payloads() -> None:
@@ -35,6 +36,14 @@ def test_arguments_and_payloads() -> None:
 
     failed = [(call.name, call.error, call.values()) for call in calls.records if call.error]
     assert failed == [("glDeleteTextures", INVALID_VALUE, []), ("glInvalidateFramebuffer", INVALID_ENUM, [0x8D00])]
+
+
+def test_imported_images_are_measured() -> None:
+    calls = record(SUBJECTS, "imports")
+    texture, external = calls.of("glEGLImageTargetTexture2DOES")
+    assert not external.payload
+    for call in (texture, calls.only("glEGLImageTargetRenderbufferStorageOES")):
+        assert call.values() in ([40, 30, RGBA], [40, 30, RGBA8])
 
 
 def test_program_notes() -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from harness.processes import Process, next_line
-from harness.program import run
+from harness.program import Words, run
 from harness.records import LIBRARIES, LOADER, RECORDER, SUBJECTS, read_listing, record
 
 PATIENCE = 60
@@ -21,7 +21,7 @@ PATIENCE = 60
 @contextmanager
 def waiting(listing: Path, *subject: str) -> Iterator[Process]:
     """The recorder, in a process group of its own, once the subject is ready."""
-    command = ("env", "--default-signal", RECORDER, listing, SUBJECTS, *subject)
+    command: Words = ["env", "--default-signal", RECORDER, listing, SUBJECTS, *subject]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, start_new_session=True) as recorder:
         try:

@@ -1,6 +1,8 @@
 #include "layer/payload.h"
 
-#include "stream/api.h"
+#include "layer/contexts.h"
+#include "layer/queries.h"
+#include "layer/thread.h"
 
 namespace kachel::doctor::layer {
 namespace {
@@ -39,10 +41,26 @@ Bytes buffer_data(const Invocation& call, int size_argument) {
     return bytes(call.pointer(size_argument + 1), int64_t(size));
 }
 
+Bytes stored(const std::array<GLint, 3>& numbers, std::string& storage) {
+    storage.assign(reinterpret_cast<const char*>(numbers.data()), sizeof numbers);
+    return as_bytes(storage);
+}
+
+Bytes imported_texture(GLenum target, std::string& storage) {
+    if (target != GL_TEXTURE_2D || this_thread.context->version < 31) return {};
+    const auto get = [&](GLenum name) { return queried(KACHEL_REAL(glGetTexLevelParameteriv), target, 0, name); };
+    return stored({get(GL_TEXTURE_WIDTH), get(GL_TEXTURE_HEIGHT), get(GL_TEXTURE_INTERNAL_FORMAT)}, storage);
+}
+
+Bytes imported_renderbuffer(GLenum target, std::string& storage) {
+    const auto get = [&](GLenum name) { return queried(KACHEL_REAL(glGetRenderbufferParameteriv), target, name); };
+    return stored({get(GL_RENDERBUFFER_WIDTH), get(GL_RENDERBUFFER_HEIGHT), get(GL_RENDERBUFFER_INTERNAL_FORMAT)},
+                  storage);
+}
+
 }  // namespace
 
-Bytes payload_of(const Invocation& invocation, uint16_t error, std::string& storage) {
-    const Invocation& call = invocation;
+Bytes payload_of(const Invocation& call, uint16_t error, std::string& storage) {
     const Call core = core_of(call.call);
     if (core == Call::glInvalidateFramebuffer || core == Call::glInvalidateSubFramebuffer ||
         core == Call::glDiscardFramebufferEXT) {
@@ -115,6 +133,10 @@ Bytes payload_of(const Invocation& invocation, uint16_t error, std::string& stor
         case Call::glBufferData:
         case Call::glBufferStorageEXT: return buffer_data(call, 1);
         case Call::glBufferSubData: return buffer_data(call, 2);
+
+        case Call::glEGLImageTargetTexture2DOES:
+        case Call::glEGLImageTargetTexStorageEXT: return imported_texture(call.u32(0), storage);
+        case Call::glEGLImageTargetRenderbufferStorageOES: return imported_renderbuffer(call.u32(0), storage);
 
         case Call::glMultiDrawArraysEXT: return values(call, 2, call.i32(3));
         case Call::glMultiDrawElementsEXT:

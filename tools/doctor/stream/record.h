@@ -42,6 +42,7 @@ uint64_t to_word(T value) {
 /// | labels, debug groups, markers and `glDebugMessageInsert`           | the text                                   |
 /// | `glShaderSource`, `glCreateShaderProgramv`                         | the strings, joined                        |
 /// | `glBufferData`, `glBufferSubData`, `glBufferStorageEXT`            | the data; see `kSmallBufferBytes`          |
+/// | `glEGLImageTarget*`, if the driver can say                         | the width, height and internal format      |
 /// | `glMultiDraw*` that are not indirect                               | the counts                                 |
 /// | `eglSetDamageRegionKHR`, `eglSwapBuffersWithDamage*`               | the rectangles                             |
 ///

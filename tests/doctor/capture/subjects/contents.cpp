@@ -50,6 +50,19 @@ PATIENT(payloads) {
     extension<PFNGLMULTIDRAWARRAYSEXTPROC>("glMultiDrawArraysEXT")(GL_TRIANGLES, firsts, counts, 2);
 }
 
+PATIENT(imports) {
+    auto* source = reinterpret_cast<EGLClientBuffer>(uintptr_t(texture(GL_RGBA8, 40, 30)));  // NOLINT(*-int-to-ptr)
+    EGLImage image = eglCreateImage(kit.display, kit.context, EGL_GL_TEXTURE_2D, source, nullptr);
+    for (const GLenum target : {GL_TEXTURE_2D, GL_TEXTURE_EXTERNAL_OES}) {
+        glBindTexture(target, target);
+        extension<PFNGLEGLIMAGETARGETTEXTURE2DOESPROC>("glEGLImageTargetTexture2DOES")(target, image);
+    }
+    renderbuffer(GL_RGB565, 1, 1);
+    extension<PFNGLEGLIMAGETARGETRENDERBUFFERSTORAGEOESPROC>("glEGLImageTargetRenderbufferStorageOES")(GL_RENDERBUFFER,
+                                                                                                       image);
+    require(glGetError() == GL_NO_ERROR, "an import failed");
+}
+
 PATIENT(programs) {
     const GLuint name =
         program("layout(location = 2) in vec3 position; void main() { gl_Position = vec4(position, gl_VertexID); }", R"(

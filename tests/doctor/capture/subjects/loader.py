@@ -1,6 +1,5 @@
 """loader.py WAY [LIBRARY]: finds OpenGL ES in one way or another, and marks its progress with glClearStencil."""
 
-import _ctypes
 import ctypes
 import os
 import sys
@@ -94,7 +93,7 @@ def reloading() -> None:
     for value in range(8):
         gles = CDLL("libGLESv2.so.2")
         gles.glClearStencil(value)
-        _ctypes.dlclose(gles._handle)
+        call(CDLL(None).dlclose, gles._handle)
 
 
 def asking(plugin: str) -> None:
