@@ -12,4 +12,9 @@ inline uint64_t sample_bytes(const HardwarePass& pass, const AttachmentUse& atta
     return resolved_bytes(pass, attachment) * pass.samples;
 }
 
+/// `unread` is about the samples if they are stored too.
+inline bool is_resolve_unread(const AttachmentUse& attachment) {
+    return attachment.resolve && attachment.unread && !attachment.store;
+}
+
 }  // namespace kachel::tile

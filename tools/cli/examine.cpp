@@ -52,6 +52,15 @@ Result<void> check_reports(const Options& options) {
     return {};
 }
 
+Result<doctor::Visit> examine(const Options& options) {
+    const DoctorOptions& asked = options.doctor;
+    // A live program has the terminal to itself.
+    std::optional<Stopwatch> stopwatch;
+    if (!asked.trace.empty()) stopwatch.emplace(asked.tries_fixes ? "Replaying, and trying the fixes" : "Replaying");
+    return doctor::examine(
+        {options.gpu, asked.command, asked.trace, asked.tries_fixes, asked.poisons, has_page(options.reports)});
+}
+
 /// As it would be typed into a shell.
 std::string command_line(const std::vector<std::string>& words) {
     std::string line;
@@ -90,9 +99,7 @@ Result<int> run_doctor(const Options& options) {
     KACHEL_TRY(check_reports(options));
     KACHEL_ASSIGN(const Policy policy, policy_of(options));
 
-    const doctor::Request request{options.gpu,       asked.command, asked.trace,
-                                  asked.tries_fixes, asked.poisons, has_page(options.reports)};
-    KACHEL_ASSIGN(doctor::Visit visit, doctor::examine(request));
+    KACHEL_ASSIGN(doctor::Visit visit, examine(options));
 
     const bool is_replay = asked.command.empty();
     const std::string_view subject = is_replay ? "replay" : "program";

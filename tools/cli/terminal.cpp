@@ -50,4 +50,12 @@ void Progress::show(int done) {
     line_.show(fmt::format("Frame {} of {}", done, total_));
 }
 
+Stopwatch::Stopwatch(std::string activity) {
+    counting_ = std::async(std::launch::async, [activity = std::move(activity), stopped = stopped_.get_future()] {
+        StatusLine line;
+        for (int seconds = 1; stopped.wait_for(std::chrono::seconds(1)) == std::future_status::timeout; ++seconds)
+            line.show(fmt::format("{}: {} s", activity, seconds));
+    });
+}
+
 }  // namespace kachel::cli

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <future>
+#include <string>
 #include <string_view>
 
 #include "kachel/tile/writers.h"
@@ -40,6 +42,17 @@ private:
     int total_;
     StatusLine line_;
     Clock::time_point last_ = Clock::now();
+};
+
+/// A line on a terminal that counts the seconds of work whose length is not known, for as long as it lives.
+class Stopwatch {
+public:
+    explicit Stopwatch(std::string activity);
+    ~Stopwatch() { stopped_.set_value(); }
+
+private:
+    std::promise<void> stopped_;
+    std::future<void> counting_;
 };
 
 }  // namespace kachel::cli

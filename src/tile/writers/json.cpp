@@ -1,6 +1,7 @@
 #include "tile/json.h"
 
 #include "kachel/tile/writers.h"
+#include "tile/attachment_bytes.h"
 #include "tile/text.h"
 #include "tile/writers/phrases.h"
 
@@ -52,6 +53,7 @@ Json json_of(const HardwarePass& pass) {
         targets[slot] = valid_utf8(use.target.label);
         if (use.load && use.needless_load) waste.push_back(slot + " load");
         if (use.store && use.unread) waste.push_back(slot + " store");
+        if (is_resolve_unread(use)) waste.push_back(slot + " resolve");
     }
     return {{"name", valid_utf8(pass.name)},  {"width", pass.size.width},
             {"height", pass.size.height},     {"area", pass.area},

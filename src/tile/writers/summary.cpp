@@ -20,7 +20,7 @@ constexpr size_t kLabelWidth = 12;
 
 /// Parameters of the terminal's "select graphic rendition".
 using Ink = std::string_view;
-constexpr Ink kPlain = "", kBold = "1", kDim = "2", kRed = "1;31", kGreen = "1;32", kYellow = "1;33", kCyan = "1;36";
+constexpr Ink kPlain{}, kBold = "1", kDim = "2", kRed = "1;31", kGreen = "1;32", kYellow = "1;33", kCyan = "1;36";
 
 Ink ink_of(Rule::Severity severity) {
     return severity == Rule::Severity::Error ? kRed : severity == Rule::Severity::Warning ? kYellow : kCyan;

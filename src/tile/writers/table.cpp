@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "kachel/tile/report.h"
+#include "tile/attachment_bytes.h"
 #include "tile/text.h"
 #include "tile/writers/phrases.h"
 
@@ -29,7 +30,8 @@ double megabytes(uint64_t bytes) {
 std::string describe(const AttachmentUse& use) {
     const std::string load = use.needless_load ? " load (needless)" : " load";
     const std::string store = use.unread ? " store (unread)" : " store";
-    const std::string operations = (use.load ? load : "") + (use.store ? store : "") + (use.resolve ? " resolve" : "");
+    const std::string resolve = is_resolve_unread(use) ? " resolve (unread)" : " resolve";
+    const std::string operations = (use.load ? load : "") + (use.store ? store : "") + (use.resolve ? resolve : "");
     return std::string(use.format.name) + (operations.empty() ? " on tile" : operations);
 }
 
