@@ -9,6 +9,8 @@ if(X11_FOUND)
   kachel_configure(bench-workloads)
   target_include_directories(bench-workloads PRIVATE peers)
   target_link_libraries(bench-workloads PRIVATE kachel::kachel X11::X11)
+endif()
+
 if(KACHEL_BUILD_TOOLS AND KACHEL_DOCTOR)
   add_subdirectory(doctor)
 endif()
