@@ -75,7 +75,7 @@ Result<void> run_alone(const std::vector<std::string>& command) {
 
 Result<void> run_traced(const std::vector<std::string>& workload) {
     const std::string trace = std::filesystem::temp_directory_path() / fmt::format("bench-doctor-{}.trace", getpid());
-    const Result<void> result = run_alone({"apitrace", "trace", "--api=egl", "-o", trace, workload[0], workload[1]});
+    Result<void> result = run_alone({"apitrace", "trace", "--api=egl", "-o", trace, workload[0], workload[1]});
     std::filesystem::remove(trace);
     return result;
 }
