@@ -163,3 +163,19 @@ PATIENT(unfenced_share) {
     glBindTexture(GL_TEXTURE_2D, photo);
     kit.run([&](int) { draw_with(textured); });
 }
+
+/// The twin's other context updates a part of the atlas, which the draws need not be reading.
+PATIENT(unfenced_update) {
+    const GLuint textured = program(kTriangleVertex, kCopyFragment);
+    const GLuint atlas = texture(GL_RGBA8, 2, 1, "atlas");
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 2, 1, GL_RGBA, GL_UNSIGNED_BYTE, "rgbargba");
+    glFinish();
+    EGLContext loader = kit.another_context(kit.context);
+    kit.run([&](int) {
+        make_current(kit, loader);
+        glBindTexture(GL_TEXTURE_2D, atlas);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, kit.twin ? 1 : 2, 1, GL_RGBA, GL_UNSIGNED_BYTE, "rgbargba");
+        make_current(kit, kit.context);
+        draw_with(textured);
+    });
+}

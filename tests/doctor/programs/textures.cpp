@@ -54,6 +54,19 @@ PATIENT(uncompressed_texture) {
     });
 }
 
+/// Once, the twin lets a compute shader write to its texture.
+PATIENT(computed_texture) {
+    const char* const source =
+        "#version 310 es\nlayout(local_size_x = 1) in;\n"
+        "layout(rgba8) writeonly uniform highp image2D picture;\n"
+        "void main() { imageStore(picture, ivec2(0), vec4(1.0)); }";
+    glUseProgram(glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source));
+    glBindImageTexture(0, photo(1), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+    if (kit.twin) glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+    draw_triangles(kit);
+}
+
 PATIENT(shrunk_without_mipmaps) {
     photo(kit.twin ? 10 : 1);
     const GLuint copy = program(kFullscreenVertex, kCopyFragment);

@@ -50,3 +50,9 @@ def test_vertex_array_of_another_context() -> None:
 def test_upload_after_the_fence() -> None:
     finding = only_in_patient("unfenced-share", "unfenced_share", "glDrawArrays")
     assert mentions(finding, "'photo'", "glTexSubImage2D"), finding
+
+
+def test_update_of_all_of_a_shared_texture() -> None:
+    finding = only_in_patient("unfenced-share", "unfenced_update", "glDrawArrays")
+    assert mentions(finding, "'atlas'"), finding
+    assert finding["count"] == 4

@@ -8,6 +8,11 @@ def test_uncompressed_textures_make_one_finding() -> None:
     assert mentions(finding, "'first'", "512x512", "2 such textures, with 2.1 MB"), finding
 
 
+def test_what_a_shader_wrote_cannot_be_compressed() -> None:
+    finding = only_in_patient("uncompressed-texture", "computed_texture", "glTexStorage2D")
+    assert mentions(finding, "'photo'", "1.0 MB"), finding
+
+
 def test_texture_drawn_small() -> None:
     finding = only_in_patient("missing-mipmaps", "shrunk_without_mipmaps", "glDrawArrays")
     assert mentions(finding, "'photo'", "512x512", "64x64"), finding

@@ -109,7 +109,7 @@ public:
 
 private:
     struct Write {
-        Origin origin;
+        uint64_t identity;
         Id context;
         Id program;
         int binding;
@@ -118,7 +118,7 @@ private:
 
     void write(const Dispatch& dispatch, const Object* object, int binding) {
         if (!object || divided_.count(object->id) != 0) return;
-        writes_[object->id] = {dispatch.origin, dispatch.context->id, dispatch.program->id, binding};
+        writes_[object->id] = {object->identity, dispatch.context->id, dispatch.program->id, binding};
     }
 
     /// A program that runs again on what it wrote may be working on another part, level or layer.
@@ -172,12 +172,10 @@ private:
         Write& write = found->second;
         if (write.context != event.context->id || (write.barriers & reading.bit)) return;
         write.barriers |= reading.bit;  // One barrier would serve the later reads too.
-        ledger().add({&kMissingBarrier, key_of(write.origin.site, reading.bit), event.origin, 0, Ledger::When::Ever},
-                     [&] {
-                         return Ledger::Text{
-                             name(), fmt::format("A dispatch writes it, and it is read {} with no {} in between.",
-                                                 reading.manner, reading.bit_name)};
-                     });
+        ledger().add({&kMissingBarrier, key_of(write.identity, reading.bit), event.origin, 0, Ledger::When::Ever}, [&] {
+            return Ledger::Text{name(), fmt::format("A dispatch writes it, and it is read {} with no {} in between.",
+                                                    reading.manner, reading.bit_name)};
+        });
     }
 
     std::unordered_map<Id, Write> writes_;

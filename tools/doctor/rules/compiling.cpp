@@ -54,9 +54,9 @@ public:
                 link(event, GLuint(record.result()));
                 break;
             case Call::glGetProgramBinary:
-            case Call::glProgramBinary: knows_binaries_ = true; break;
+            case Call::glProgramBinary: may_have_cache_ = true; break;
             // A program that asks may have been told that this driver has no formats.
-            case Call::glGetIntegerv: knows_binaries_ |= record.u32(0) == GL_NUM_PROGRAM_BINARY_FORMATS; break;
+            case Call::glGetIntegerv: may_have_cache_ |= record.u32(0) == GL_NUM_PROGRAM_BINARY_FORMATS; break;
             default: break;
         }
     }
@@ -72,7 +72,7 @@ public:
     }
 
     void on_exit() override {
-        if (knows_binaries_ || builds_.size() < kMinProgramsToCache) return;
+        if (may_have_cache_ || builds_.size() < kMinProgramsToCache) return;
         ledger().add({&kNoProgramCache, 0, first_.origin, 0, Ledger::When::Ever}, [&] {
             return Ledger::Text{"programs",
                                 fmt::format("{} different programs are linked from source, and no binary is "
@@ -99,6 +99,8 @@ private:
     void link(const Event& event, GLuint program) {
         const Link link{event.origin, program};
         if (builds_.empty()) first_ = link;
+        // While it records, apitrace tells programs that there are no binary formats.
+        may_have_cache_ |= event.context->is_replayed;
         // Compiled shaders that are only combined anew are told apart by the program's name.
         const uint64_t key = sources_ != 0 ? sources_ : program;
         sources_ = 0;
@@ -123,7 +125,7 @@ private:
     std::unordered_map<uint64_t, Build> builds_;
     Link first_, first_late_;
     uint64_t late_links_ = 0;  ///< In this frame.
-    bool knows_binaries_ = false;
+    bool may_have_cache_ = false;
 };
 
 }  // namespace

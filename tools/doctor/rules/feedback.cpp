@@ -33,7 +33,7 @@ public:
                 if (image.storage != sampled.texture->id || !can_sample_level(sampled, image.level)) continue;
                 // Which layer a shader reads cannot be seen.
                 if (sampled.texture->levels[image.level].layers > image.layers) continue;
-                ledger().add({&kFeedbackLoop, draw.origin.site, draw.origin, 0, Ledger::When::Ever}, [&] {
+                ledger().add({&kFeedbackLoop, image.identity, draw.origin, 0, Ledger::When::Ever}, [&] {
                     return Ledger::Text{*image.name,
                                         fmt::format("A draw with {} writes level {} of it, and samples it too.",
                                                     describe_program(draw), image.level)};

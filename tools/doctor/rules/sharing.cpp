@@ -37,7 +37,7 @@ public:
     using Check::Check;
 
     void on_foreign_name(const Event& event, const Object& owner) override {
-        const uint64_t key = key_of(owner.kind, event.origin.site);
+        const uint64_t key = owner.identity;
         if (owner.kind == Object::Kind::Framebuffer) suspect_ = {event.context->id, owner.name, key};
         ledger().add({&kForeignContainer, key, event.origin, 0, Ledger::When::Ever}, [&] {
             return Ledger::Text{describe(owner), "It is bound in a context other than the one that made it."};
@@ -81,11 +81,17 @@ public:
     void on_synchronize(const Synchronize& call) override {
         using Kind = Synchronize::Kind;
         if (call.kind == Kind::Finish || call.kind == Kind::ServerWait || call.succeeded) finished_.finish(call);
+        // Nothing promises it, but what came before the previous swap is long done.
+        if (call.kind == Kind::Swap)
+            finished_.finish(call.context->id, std::exchange(swaps_[call.context->id], call.origin));
         state_.forget();
         written_ = {};
     }
     void on_destroy(const Object& object) override { writes_.erase(object.id); }
-    void on_destroy_context(const Context& context) override { finished_.forget(context.id); }
+    void on_destroy_context(const Context& context) override {
+        finished_.forget(context.id);
+        swaps_.erase(context.id);
+    }
 
 private:
     struct Write {
@@ -146,7 +152,8 @@ private:
     /// Returns another context's write to the object, if it is still unfenced.
     const Write* take_over(const Event& event, Id object) {
         const auto found = writes_.find(object);
-        if (found == writes_.end() || found->second.context == event.context->id) return nullptr;
+        if (found == writes_.end() || found->second.context == event.context->id || event.context->is_replayed)
+            return nullptr;
         Write& write = found->second;
         const bool is_safe =
             std::exchange(write.is_handed_over, true) || finished_.includes(write.context, write.origin);
@@ -164,6 +171,7 @@ private:
 
     std::unordered_map<Id, Write> writes_;
     FinishedWork finished_;
+    std::unordered_map<Id, Origin> swaps_;  ///< The latest of each context.
     Id last_writer_ = 0;
     uint64_t changes_of_writer_ = 0;
     Written written_;

@@ -75,11 +75,14 @@ public:
 
     void on_draw(const Draw& draw) override {
         if (!draw.program || !state_.has_changed(*draw.context)) return;
+        note_image_writes(draw);
         for (const Sampled& sampled : draw.textures) {
             const Storage& texture = *sampled.texture;
             if (texture.size().area() >= kMinArea && texture.format && !texture.is_external) examine(draw, sampled);
         }
     }
+
+    void on_dispatch(const Dispatch& dispatch) override { note_image_writes(dispatch); }
 
     void on_transfer(const Transfer& transfer) override {
         if (transfer.kind == Transfer::Kind::ReadBack) return;
@@ -133,7 +136,7 @@ private:
         uint64_t first_frame = 0;
         uint64_t bytes = 0;
         bool lasts = false;    ///< It is sampled in more than one frame.
-        bool changes = false;  ///< It is written after it was first sampled.
+        bool changes = false;  ///< The GPU writes it, or the CPU does after it was first sampled.
         std::array<Example, kFlaws> flaws;
     };
     /// All the textures with one flaw make one finding.
@@ -144,12 +147,20 @@ private:
         Example example;
     };
 
+    void note_image_writes(const Bindings& bindings) {
+        for (const Context::ImageUnit* unit : bindings.images) {
+            if (unit->access != GL_READ_ONLY) histories_[unit->texture->id].changes = true;
+        }
+    }
+
     void examine(const Draw& draw, const Sampled& sampled) {
         const Storage& texture = *sampled.texture;
         const Sampling& sampling = *sampled.sampling;
-        const auto [entry, is_new] = histories_.try_emplace(texture.id);
-        History& history = entry->second;
-        if (is_new) history = {draw.origin.frame, texture.bytes()};
+        History& history = histories_[texture.id];
+        if (history.bytes == 0) {
+            history.first_frame = draw.origin.frame;
+            history.bytes = texture.bytes();
+        }
         history.lasts |= draw.origin.frame != history.first_frame;
         history.changes |= texture.was_rendered;
 

@@ -105,7 +105,9 @@ public:
         history.filled = std::max(history.filled, access.offset + access.size);
         if (!is_free && std::exchange(history.pass, 0) == pass_) {
             report_update(kBufferUpdate, access, *access.buffer, [&] {
-                return fmt::format("{} of its {}", text_of_bytes(access.size), text_of_bytes(access.buffer->size));
+                const std::string size = text_of_bytes(access.buffer->size);
+                return is_whole ? fmt::format("all {} of it", size)
+                                : fmt::format("{} of its {}", text_of_bytes(access.size), size);
             });
         }
         // Other buffers are read in ways that no event shows.

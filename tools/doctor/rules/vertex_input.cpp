@@ -10,6 +10,8 @@
 namespace kachel::doctor {
 namespace {
 
+/// A few quads cost no more than streaming them through a buffer would.
+constexpr uint64_t kMinClientVertices = 100;
 constexpr uint32_t kMinIndices = 96;
 constexpr uint64_t kMinWastedVertices = 256;
 constexpr size_t kMaxCachedOrders = 1 << 14;
@@ -86,7 +88,7 @@ public:
 
     void on_frame_end(const FrameEnd& /*end*/) override { on_exit(); }
     void on_exit() override {
-        client_.end_frame(ledger());
+        client_.end_frame(ledger(), client_.tally().vertices >= kMinClientVertices);
         unaligned_.end_frame(ledger());
         sparse_.end_frame(ledger(), true);
         missing_.end_frame(ledger(), true);

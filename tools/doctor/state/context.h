@@ -39,6 +39,7 @@ struct Context {
 
     Id id = 0;
     Id share_group = 0;
+    bool is_replayed = false;  ///< Then its `glGet*` calls and EGL fences are missing.
     std::string renderer, version;
     std::string extensions;  ///< Of OpenGL ES and of EGL, each with a space before and after.
     bool has_extension(std::string_view name) const;

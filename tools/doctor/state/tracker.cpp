@@ -65,6 +65,7 @@ void Tracker::take_note(const Record& note) {
     }
     ContextState* gl = current(note.thread);
     if (!gl) return;
+    gl->is_replayed = is_replay_;
     Step step{process_, *gl, note, origin_};
     if (note.call == Call::ProgramNote) take_program_note(step);
     if (note.call == Call::SurfaceNote) announce_target(*gl);
