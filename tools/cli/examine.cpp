@@ -118,7 +118,8 @@ Result<int> run_doctor(const Options& options) {
     // The files come first: a closed pipe on standard output must not cost them.
     const Result<void> written = write_reports(options.reports, report, review);
     if (visit.calls > 0) {
-        std::fputs(to_summary(report, review, output_style()).c_str(), stdout);
+        // An empty line sets it off from what the program printed.
+        std::printf("%s%s", is_replay ? "" : "\n", to_summary(report, review, output_style()).c_str());
         std::fflush(stdout);
     }
     if (!report.failure.empty())

@@ -21,14 +21,13 @@ Markup badge_of(const Rule& rule) {
 
 Markup item_of(const Finding& finding, const std::string& change) {
     const bool is_proven = finding.proof.verdict == Proof::Verdict::Proven;
-    Markup facts = markup_if("<span>{}</span>", printable(finding.object, 200));
-    facts += markup_if("<span>{}</span>", describe_call(finding));
+    Markup facts = markup_if("<span>{}</span>", describe_call(finding));
     facts += markup_if("<code>{}</code>", describe_source(finding.call));
     Markup remarks = markup_if(R"(<p class="condition">{}</p>)", describe_condition(finding));
     if (const std::string proof = describe_proof(finding.proof); !proof.empty())
         remarks += markup(R"(<p class="proof {}">{}</p>)", is_proven ? "good" : "bad", proof);
     return markup(R"(<li><div><p>{}{}</p><p class="facts">{}</p>{}</div><b>{}</b></li>)",
-                  markup_if(R"(<span class="badge">{}</span> )", change), printable(finding.symptom), facts, remarks,
+                  markup_if(R"(<span class="badge">{}</span> )", change), describe_symptom(finding), facts, remarks,
                   bytes_or_nothing(finding.bytes_per_frame));
 }
 

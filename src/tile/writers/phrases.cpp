@@ -106,6 +106,11 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
     return text;
 }
 
+std::string describe_symptom(const Finding& finding) {
+    const bool names_object = finding.symptom.find(finding.object) != std::string::npos;
+    return joined({names_object ? "" : printable(finding.object, 120), printable(finding.symptom, 600)}, ": ");
+}
+
 std::string describe_source(const CallSite& call) {
     const std::string line = call.line > 0 ? fmt::format(":{}", call.line) : "";
     const std::string place = call.file.empty() ? printable(call.module, 200) : printable(call.file, 200) + line;

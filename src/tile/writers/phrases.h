@@ -31,6 +31,9 @@ std::string power(uint64_t bytes_per_frame, double frames_per_second);
 std::string cost(uint64_t bytes_per_frame, double frames_per_second);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 
+/// After the object, unless it names that itself.
+std::string describe_symptom(const Finding& finding);
+
 // Each of these is empty if there is nothing to say.
 
 /// "main.cpp:12 in draw", or else the module.

@@ -81,7 +81,7 @@ std::string describe(const Finding& finding, double frames_per_second) {
     const std::string gain = describe_gain(*finding.rule, finding.bytes_per_frame, frames_per_second);
     const std::string call = describe_call(finding);
     return joined(
-        {printable(finding.symptom), fmt::format("Fix: {}", finding.rule->fix), gain.empty() ? "" : "Gain: " + gain,
+        {describe_symptom(finding), fmt::format("Fix: {}", finding.rule->fix), gain.empty() ? "" : "Gain: " + gain,
          describe_condition(finding), describe_proof(finding.proof), call.empty() ? "" : "Seen: " + call + "."},
         "\n");
 }

@@ -100,13 +100,9 @@ void add_passes(Sheet& sheet, const Report& report) {
 
 void add_finding(Sheet& sheet, const Finding& finding, const std::string& change, bool shows_bytes) {
     const auto add = [&](const std::string& text, Ink ink) { sheet.add_paragraph("", 4, text, ink); };
-    const std::string object = printable(finding.object, 80);
-    const bool names_object = finding.symptom.find(finding.object) != std::string::npos;
-    const std::string bytes = shows_bytes && finding.bytes_per_frame > 0 ? amount(finding.bytes_per_frame) : "";
-    const std::string tag = change.empty() ? "" : "[" + change + "]";
-    sheet.add_paragraph("  -", 4, joined({tag, printable(finding.symptom, 400)}, " "));
-    add(joined({bytes.empty() ? "" : bytes + " a frame", names_object ? "" : object, describe_call(finding)}, "; "),
-        kDim);
+    const bool has_bytes = shows_bytes && finding.bytes_per_frame > 0;
+    sheet.add_paragraph("  -", 4, joined({change.empty() ? "" : "[" + change + "]", describe_symptom(finding)}, " "));
+    add(joined({has_bytes ? amount(finding.bytes_per_frame) + " a frame" : "", describe_call(finding)}, "; "), kDim);
     add(describe_source(finding.call), kDim);
     add(describe_condition(finding), kPlain);
     add(describe_proof(finding.proof), finding.proof.verdict == Proof::Verdict::Proven ? kGreen : kRed);
