@@ -9,6 +9,8 @@ namespace {
 /// Far more than anyone would read. A rule that reaches it takes no new entries.
 constexpr size_t kMaxEntriesOfARule = 4096;
 constexpr size_t kMaxMarks = 16;
+/// Less is not worth a reader's time.
+constexpr uint64_t kMinBytesAFrame = 256;
 
 }  // namespace
 
@@ -73,7 +75,9 @@ std::optional<Ledger::Tally> Ledger::verdict_on(const Entry& entry) const {
     if (sum.count == 0 || (entry.when == When::Repeated && sum.frames < std::min<uint64_t>(2, steady_frames_)))
         return {};
     // The run may have ended within a frame.
+    const bool costs_bytes = sum.bytes > 0;
     sum.bytes /= std::max({is_steady() ? steady_frames_ : frames_, sum.frames, uint64_t{1}});
+    if (costs_bytes && sum.bytes < kMinBytesAFrame && entry.when != When::Ever) return {};
     return sum;
 }
 

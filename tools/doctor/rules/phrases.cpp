@@ -32,4 +32,9 @@ std::string describe_program(const Bindings& bindings) {
     return bindings.program ? describe(*bindings.program) : "a program pipeline";
 }
 
+std::string sentence(std::string text) {
+    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] += 'A' - 'a';
+    return text;
+}
+
 }  // namespace kachel::doctor

@@ -18,4 +18,7 @@ std::string describe(const Target& target);
 /// Also for separable programs.
 std::string describe_program(const Bindings& bindings);
 
+/// With a capital first letter.
+std::string sentence(std::string text);
+
 }  // namespace kachel::doctor

@@ -131,9 +131,10 @@ struct Synchronize : Event {
     Kind kind{};
     const Sync* sync = nullptr;  ///< Null if the program got it from elsewhere.
     const Query* query = nullptr;
-    GLbitfield bits = 0;     ///< Of a barrier or a client wait.
-    bool succeeded = false;  ///< A wait or a poll found the fence signalled.
-    TargetRef surface;       ///< Of a swap.
+    GLbitfield bits = 0;             ///< Of a barrier or a client wait.
+    bool succeeded = false;          ///< A wait or a poll found the fence signalled.
+    TargetRef surface;               ///< Of a swap.
+    const Storage* color = nullptr;  ///< The surface's.
 };
 
 struct FrameEnd {

@@ -107,11 +107,14 @@ struct Storage : Object {
     bool is_external = false;       ///< Shared through an EGLImage, so others may read and write it unseen.
     bool is_window = false;
     bool is_preserved = false;  ///< By a swap: its behaviour is EGL_BUFFER_PRESERVED, or the program asks for its age.
-    bool was_rendered = false;  ///< Drawn, cleared or blitted to, ever.
+    bool is_copied_by_swaps = false;  ///< The first of those.
+    bool was_rendered = false;        ///< Drawn, cleared or blitted to, ever.
     Sampling sampling;
     int base_level = 0;
     int max_level = 1000;
     mutable std::shared_ptr<const std::string> description;  ///< Kept for its images.
+    /// The ordinal of the last call that read it other than as an attachment. Its images share it.
+    std::shared_ptr<uint64_t> last_read = std::make_shared<uint64_t>();
 
     /// `plane` is 1 for stencil, else 0.
     const Contents& contents(int level, int layer, int plane) const;

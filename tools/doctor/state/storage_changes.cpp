@@ -52,6 +52,7 @@ void transfer(Step& step, Transfer::Kind kind, Storage& storage, int level, int 
     event.is_complete = area == Rect::covering(event.destination.size);
     step.process.tell(&Observer::on_transfer, event);
     step.changes_state = true;
+    if (source) *source.last_read = step.origin.ordinal;
 
     const Contents contents{kind == Transfer::Kind::Allocate ? Contents::State::Unwritten : Contents::State::Defined};
     for (int index = 0; index < event.destination.layers; ++index) {

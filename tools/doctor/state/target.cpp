@@ -15,7 +15,9 @@ Image image_of(const Storage& storage, int level, int layer) {
     image.is_whole = storage.levels.size() == 1 && storage.levels[0].layers == 1;
     image.is_external = storage.is_external;
     image.is_window = storage.is_window;
+    image.is_copied_by_swaps = storage.is_copied_by_swaps;
     image.name = storage.description;
+    image.last_read = storage.last_read;
     return image;
 }
 

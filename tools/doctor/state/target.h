@@ -18,12 +18,16 @@ struct Image {
     bool is_whole = true;  ///< Its storage has no other level or layer.
     bool is_external = false;
     bool is_window = false;
+    bool is_copied_by_swaps = false;
     std::shared_ptr<const std::string> name;  ///< As `describe` gives it.
+    std::shared_ptr<uint64_t> last_read;      ///< See `Storage::last_read`.
 
     explicit operator bool() const { return storage != 0; }
     bool is_same(const Image& other) const {
         return storage == other.storage && level == other.level && layer == other.layer;
     }
+    /// By any call so far, and at any level or layer.
+    bool was_read_since(uint64_t ordinal) const { return last_read && *last_read > ordinal; }
     uint64_t bytes() const { return format->bytes_of(size) * samples * layers; }
 };
 

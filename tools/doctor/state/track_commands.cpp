@@ -93,6 +93,7 @@ void blit(Step& step) {
     }
     if (event.aspects == 0 || event.area.empty() || event.source_area.empty()) return;
     step.process.tell(&Observer::on_blit, event);
+    for (const int slot : SlotsOf(event.source_aspects)) *event.source->images[slot].last_read = step.origin.ordinal;
     set_contents(*step.gl.draw_framebuffer, *event.target, event.aspects, {Contents::State::Defined});
 }
 
@@ -109,6 +110,7 @@ void read_pixels(Step& step) {
     event.storage = framebuffer.attachments[slot].storage.get();
     event.area = step.rect_at(0);
     step.process.tell(&Observer::on_transfer, event);
+    *event.storage->last_read = step.origin.ordinal;
 }
 
 }  // namespace

@@ -93,8 +93,10 @@ Bindings bindings_of(const ContextState& gl) {
     return {gl.program.get(), lists.textures, lists.buffers, lists.images, lists.storage_buffers};
 }
 
-void write_images(const Bindings& bindings) {
+void access_textures(const Bindings& bindings, const Origin& origin) {
+    for (const Sampled& sampled : bindings.textures) *sampled.texture->last_read = origin.ordinal;
     for (const Context::ImageUnit* unit : bindings.images) {
+        *unit->texture->last_read = origin.ordinal;  // A write may leave some texels as they were.
         if (unit->access != GL_READ_ONLY) unit->texture->set_all_contents({Contents::State::Defined});
     }
 }
@@ -186,7 +188,7 @@ void draw(Step& step, Layout layout) {
 
     step.process.tell(&Observer::on_draw, event);
     set_contents(*gl.draw_framebuffer, *event.target, event.writes, {Contents::State::Defined});
-    write_images(event);
+    access_textures(event, step.origin);
 }
 
 template <int First, int Count, int Type, int Instances = 0, int BaseVertex = 0>
@@ -205,7 +207,7 @@ void dispatch(Step& step) {
     if (step.call.call == Call::glDispatchComputeIndirect) add_buffer(lists.buffers, step.gl.dispatch_indirect_buffer);
     static_cast<Bindings&>(event) = bindings_of(step.gl);
     step.process.tell(&Observer::on_dispatch, event);
-    write_images(event);
+    access_textures(event, step.origin);
 }
 
 }  // namespace

@@ -99,7 +99,8 @@ void take_surface_note(Step& step) {
     };
     update(surface.color, color_format(note), "colour");
     update(surface.depth_stencil, depth_stencil_format(note), "depth");
-    surface.color->is_preserved = surface.has_age || (is_window && note.word(surface_note::IsPreserved) != 0);
+    surface.color->is_copied_by_swaps = is_window && note.word(surface_note::IsPreserved) != 0;
+    surface.color->is_preserved = surface.has_age || surface.color->is_copied_by_swaps;
     attach_surfaces(step.process, gl);
     if (note.word(surface_note::Surface) == gl.draw_surface && !std::exchange(gl.has_had_surface, true))
         gl.viewport = gl.scissor = Rect::covering(size);
@@ -111,11 +112,11 @@ void swap(Step& step) {
     auto event = step.event<Synchronize>();
     event.kind = Kind::Swap;
     event.surface = step.process.target(framebuffer);
+    const Storage* color = event.color = framebuffer.attachments[0].storage.get();
     step.process.tell(&Observer::on_synchronize, event);
     step.gl.damage.clear();
 
     // A pbuffer keeps its contents. One that is swapped stands in for a window, so its depth is taken as lost.
-    const Storage* color = framebuffer.attachments[0].storage.get();
     const bool keeps_color = color && (!color->is_window || color->is_preserved);
     set_contents(framebuffer, *event.surface, keeps_color ? kDepthStencil : kDepthStencil | kColors,
                  {Contents::State::Swapped, step.origin});

@@ -118,6 +118,7 @@ void generate_mipmaps(Step& step) {
     event.storage = &texture;
     event.is_complete = true;
     step.process.tell(&Observer::on_transfer, event);
+    *texture.last_read = step.origin.ordinal;
     texture.set_all_contents({Contents::State::Defined});
     step.changes_state = true;
 }
