@@ -30,7 +30,7 @@ bool has_same_channels(const GlFormat& a, const GlFormat& b) {
 }
 
 bool suits_2d_engine(const Copy& copy) {
-    return !copy.is_multisampled() && !copy.is_swizzled && !has_24_bit_depth(*copy.source.image.format) &&
+    return !copy.is_multisampled() && !copy.is_swizzled && !has_24_bit_depth(*copy.source.resource->format) &&
            has_same_channels(*copy.source.image.format, *copy.destination.image.format);
 }
 
@@ -68,7 +68,7 @@ public:
     }
 
     void blit(const Copy& copy) override {
-        if (copy.aspects == kDepthStencil && copy.destination.image.format->sized == GL_DEPTH32F_STENCIL8) {
+        if (copy.aspects == kDepthStencil && copy.destination.resource->has_separate_stencil()) {
             blit(copy.of(kDepth));
             blit(copy.of(kStencil));
         } else if (suits_2d_engine(copy)) {
@@ -128,7 +128,13 @@ public:
         is_fenced_ = true;
     }
 
-    bool settle(Batch& /*batch*/) override { return true; }
+    bool settle(Batch& batch) override {
+        // Clearing one half of a depth-stencil costs a load of the other.
+        if ((batch.cleared & kDepthStencil) && batch.canvas->resource(kDepthSlot).format->is_packed()) {
+            batch.loads |= kDepthStencil & ~batch.cleared;
+        }
+        return true;
+    }
 
 private:
     Batch& batch() {

@@ -15,7 +15,7 @@ Batch& MesaDriver::draw_copy(const Copy& copy, bool as_color) {
     Canvas canvas = copy.canvas();
     Aspects aspects = copy.aspects;
     if (as_color) {
-        aspects = canvas.colors = kDepth;
+        aspects = canvas.colors = aspect_of(*SlotsOf(aspects));
         canvas.has_depth_stencil = false;
     }
     // The quad's viewport is the whole image, so only a scissor keeps it from visiting every tile.

@@ -39,7 +39,7 @@ public:
     /// Null before the first command.
     const CanvasRef& bound() const { return bound_; }
     void bind(CanvasRef canvas);
-    /// What draws sample. They stay bound for the quads that clear, and count as their inputs too.
+    /// Those of the last draw that sampled any. Mesa leaves them bound, so later draws wait for them too.
     std::vector<Resource*>& textures() { return textures_; }
 
     /// These two return the batch that took the command. A clear is of whole attachments, with no mask.

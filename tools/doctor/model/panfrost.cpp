@@ -174,7 +174,7 @@ private:
         if (batch.drawn & kStencil) resource.has_constant_stencil = false;
 
         // Depth shares its words with stencil, so storing one means keeping the other.
-        const bool shares_words = resource.format->has_stencil && resource.format->sized != GL_DEPTH32F_STENCIL8;
+        const bool shares_words = resource.format->sized == GL_DEPTH24_STENCIL8;
         const Aspects stored = batch.stores & kDepthStencil;
         if (shares_words && stored != 0 && stored != kDepthStencil) {
             batch.stores |= kDepthStencil;

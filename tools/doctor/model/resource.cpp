@@ -3,15 +3,16 @@
 #include "model/driver.h"
 
 namespace kachel::doctor {
-namespace {
 
-void shape_like(Resource& resource, const Image& image) {
-    resource.format = image.format;
-    resource.size = image.size;
-    resource.samples = image.samples;
+const GlFormat& memory_format(const GlFormat& format) {
+    return format.sized == GL_STENCIL_INDEX8 ? format_of(GL_DEPTH24_STENCIL8) : format;
 }
 
-}  // namespace
+void Resource::shape_like(const Image& image) {
+    format = &memory_format(*image.format);
+    size = image.size;
+    samples = image.samples;
+}
 
 View View::staging(Size size, const GlFormat& format) {
     static const auto name = std::make_shared<const std::string>("the driver's staging image");
@@ -22,7 +23,7 @@ View View::staging(Size size, const GlFormat& format) {
     view.image.is_external = true;
     view.image.name = name;
     view.resource = std::make_shared<Resource>();
-    shape_like(*view.resource, view.image);
+    view.resource->shape_like(view.image);
     return view;
 }
 
@@ -65,7 +66,7 @@ bool Canvas::has_same_views(const Canvas& other) const {
 View Resources::view_of(const Image& image) {
     const std::shared_ptr<Resource>& resource = shared(image.storage);
     // Surfaces and imported images get their memory from outside OpenGL ES.
-    if (!resource->format || image.kind == Object::Kind::Surface) shape_like(*resource, image);
+    if (!resource->format || image.kind == Object::Kind::Surface) resource->shape_like(image);
     if (image.is_external) resource->levels_with_data |= 1;
     return {image, resource};
 }

@@ -15,10 +15,15 @@ struct BatchRef {
     uint64_t serial = 0;
 };
 
+/// These drivers keep a lone stencil beside a depth that nothing uses.
+const GlFormat& memory_format(const GlFormat& format);
+
 /// The memory behind a texture, a renderbuffer, a surface or a buffer. Mesa's drivers order work by whole resources,
 /// whatever the level or layer.
 struct Resource {
+    void shape_like(const Image& image);
     bool is_whole() const { return levels == 1 && layers == 1; }
+    bool has_separate_stencil() const { return format->sized == GL_DEPTH32F_STENCIL8; }
     bool has_data(int level) const { return (levels_with_data >> level & 1) != 0; }
 
     BatchRef writer;
@@ -34,10 +39,11 @@ struct Resource {
 
     /// What the driver believes, which is not always what the program left.
     uint32_t levels_with_data = 0;
-    bool is_invalidated = false;        ///< v3d's next job need not load it.
-    bool has_constant_stencil = false;  ///< panfrost clears the stencil in place of loading it.
-    int whole_uploads = 0;              ///< panfrost stops compressing a texture that is streamed.
-    uint64_t written_begin = 0;         ///< The bytes of a buffer that were ever written.
+    bool is_invalidated = false;       ///< v3d's next job need not load it.
+    bool has_stencil_data = false;     ///< Of v3d, which keeps the stencil of a float depth apart.
+    bool has_constant_stencil = true;  ///< panfrost clears the stencil in place of loading it.
+    int whole_uploads = 0;             ///< panfrost stops compressing a texture that is streamed.
+    uint64_t written_begin = 0;        ///< The bytes of a buffer that were ever written.
     uint64_t written_end = 0;
 };
 

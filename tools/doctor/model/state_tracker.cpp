@@ -54,7 +54,6 @@ Primitives primitives_of(const Draw& draw) {
     }
     primitives.area = draw.area;
     primitives.is_discarded = context.discards_primitives;
-    primitives.samples_textures = true;
     primitives.buffers = draw.buffers;
     return primitives;
 }
@@ -70,8 +69,12 @@ Primitives clearing_quad(const Clear& clear, Aspects aspects) {
 /// Mesa passes an invalidate on only if it frees a whole resource.
 Aspects honoured_aspects(const Invalidate& invalidate) {
     if (invalidate.origin.call == Call::glInvalidateSubFramebuffer) return 0;
-    const bool splits = invalidate.target->has_packed_depth_stencil() && (~invalidate.aspects & kDepthStencil) != 0;
-    return splits ? invalidate.aspects & kColors : invalidate.aspects;
+    const Target& target = *invalidate.target;
+    Aspects aspects = invalidate.aspects;
+    if (target.has_packed_depth_stencil() && (aspects & kDepthStencil) != kDepthStencil) aspects &= kColors;
+    // It takes GL_COLOR for the back buffer, which a pbuffer lacks.
+    if (target.images[0].kind == Object::Kind::Surface && !target.images[0].is_window) aspects &= kDepthStencil;
+    return aspects;
 }
 
 /// Those of `aspects` that are the same images in both.
@@ -89,8 +92,10 @@ void StateTracker::on_draw(const Draw& draw) {
     MesaDriver& driver = begin(draw, Ending::Dependency, true);
     validate(draw.target);
     if (!draw.is_indirect && (draw.count == 0 || draw.instances == 0)) return;
-    gather(draw, driver.textures());
+    gather(draw);
     Primitives primitives = primitives_of(draw);
+    primitives.samples_textures = !inputs_.empty();
+    if (primitives.samples_textures) driver.textures().swap(inputs_);
     primitives.outputs = outputs_;
     Batch& batch = driver.draw(primitives);
     batch.counts_samples |= draw.context->is_querying_samples;
@@ -155,9 +160,8 @@ void StateTracker::on_buffer(const BufferAccess& access) {
 
 void StateTracker::on_dispatch(const Dispatch& dispatch) {
     MesaDriver& driver = begin(dispatch, Ending::Dependency);
-    std::vector<Resource*> inputs;
-    gather(dispatch, inputs);
-    driver.dispatch(inputs, outputs_);
+    gather(dispatch);
+    driver.dispatch(inputs_, outputs_);
     for (Resource* output : outputs_) output->levels_with_data = ~0U;
 }
 
@@ -270,12 +274,13 @@ void StateTracker::validate(const TargetRef& target) {
     if (!driver.bound() || driver.bound()->target != target) driver.bind(canvas_of(target));
 }
 
-void StateTracker::gather(const Bindings& bindings, std::vector<Resource*>& inputs) {
-    inputs.clear();
+void StateTracker::gather(const Bindings& bindings) {
+    inputs_.clear();
     outputs_.clear();
-    for (const Sampled& sampled : bindings.textures) inputs.push_back(&resources_[sampled.texture->id]);
+    for (const Sampled& sampled : bindings.textures) inputs_.push_back(&resources_[sampled.texture->id]);
     for (const Context::ImageUnit* unit : bindings.images) {
-        if (unit->texture) (unit->access == GL_READ_ONLY ? inputs : outputs_).push_back(&resources_[unit->texture->id]);
+        if (unit->texture)
+            (unit->access == GL_READ_ONLY ? inputs_ : outputs_).push_back(&resources_[unit->texture->id]);
     }
     for (const Buffer* buffer : bindings.storage_buffers) outputs_.push_back(&resources_[buffer->id]);
 }

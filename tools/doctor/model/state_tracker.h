@@ -38,7 +38,7 @@ private:
     CanvasRef canvas_of(const TargetRef& target);
     /// A driver hears of a framebuffer only when a command needs it.
     void validate(const TargetRef& target);
-    void gather(const Bindings& bindings, std::vector<Resource*>& inputs);
+    void gather(const Bindings& bindings);
     void present(const Target& window);
     bool is_shared(const Client& client) const;
 
@@ -49,7 +49,7 @@ private:
     Client* client_ = nullptr;                ///< That of the last event.
     Id client_id_ = 0;
     Event last_;
-    std::vector<Resource*> outputs_;
+    std::vector<Resource*> inputs_, outputs_;  ///< As `gather` left them.
     uint64_t views_ = 0;
 };
 

@@ -36,6 +36,7 @@ const GlFormat& format_for_reading(const GlFormat& format) {
 
 void Transfers::blit(const Blit& blit) {
     if (blit.area.empty()) return;
+    bool is_swizzled = false;  // Mesa does not reset it from one attachment to the next.
     const auto copy_slot = [&](int from, int to, Aspects aspects) {
         const Image& source = blit.source->images[from];
         const Image& destination = blit.target->images[to];
@@ -49,7 +50,7 @@ void Transfers::blit(const Blit& blit) {
         part.is_clipped = blit.is_clipped;
         part.is_flipped = is_upside_down(source) != is_upside_down(destination) ||
                           (!blit.is_one_to_one && blit.source_area == blit.area);
-        part.is_swizzled = source.format->channels != destination.format->channels;
+        part.is_swizzled = is_swizzled |= source.format->channels != destination.format->channels;
         driver_.blit(part);
     };
     for (const int slot : SlotsOf(blit.aspects & kColors)) {
@@ -116,15 +117,13 @@ void Transfers::allocate(const Storage& storage, const Image& image) {
     }
     const int layers = storage.target == GL_TEXTURE_CUBE_MAP ? kCubeFaces : image.layers;
     // Defining an image again as it was keeps the memory, and with it what the driver believes of the contents.
-    if (resource.format == image.format && resource.size == image.size && resource.samples == image.samples &&
-        resource.layers == layers && !storage.is_immutable) {
+    if (resource.format == &memory_format(*image.format) && resource.size == image.size &&
+        resource.samples == image.samples && resource.layers == layers && !storage.is_immutable) {
         return;
     }
     driver_.submit_writer(resource);
     resource = {};
-    resource.format = image.format;
-    resource.size = image.size;
-    resource.samples = image.samples;
+    resource.shape_like(image);
     resource.layers = layers;
     resource.levels = levels_to_allocate(storage, image);
     resource.is_plain_2d = layers == 1 && storage.target != GL_TEXTURE_2D_ARRAY && storage.target != GL_TEXTURE_3D;
@@ -148,7 +147,8 @@ void Transfers::make_room_for_levels(const View& base) {
 void Transfers::upload(const Transfer& transfer) {
     const View all = resources_.view_of(transfer.destination);
     const GlFormat& format = *all.image.format;
-    const bool is_drawn = transfer.context->unpack_buffer && driver_.transfers_by_drawing() && format.channels != 3 &&
+    const bool is_drawn = transfer.context->unpack_buffer && driver_.transfers_by_drawing() &&
+                          format.sized != GL_RGB8 && format.sized != GL_SRGB8 &&
                           format.kind != GlFormat::Kind::Compressed && format.kind != GlFormat::Kind::DepthStencil;
     for (int layer = 0; layer < all.image.layers; ++layer) {
         View destination = all;

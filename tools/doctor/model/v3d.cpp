@@ -14,8 +14,7 @@ bool has_32_bit_floats(const GlFormat& format) {
 
 /// Whether the tile buffer averages it, and the texture formatting unit filters it.
 bool can_filter(const GlFormat& format) {
-    return format.kind != GlFormat::Kind::Integer && format.kind != GlFormat::Kind::DepthStencil &&
-           !has_32_bit_floats(format);
+    return format.kind != GlFormat::Kind::Integer && !has_32_bit_floats(format);
 }
 
 /// Of a pass with one target.
@@ -32,7 +31,7 @@ bool suits_tile_buffer(const Copy& copy) {
     const Image& destination = copy.destination.image;
     return !copy.is_clipped && !copy.is_swizzled && !copy.is_flipped && copy.from == copy.to &&
            source.format->sized == destination.format->sized &&
-           (source.samples <= destination.samples || can_filter(*source.format));
+           (source.samples <= destination.samples || !copy.is_color() || can_filter(*source.format));
 }
 
 bool is_tile_aligned(const Copy& copy) {
@@ -53,6 +52,21 @@ bool suits_formatting_unit(const Copy& copy) {
            source.is_plain_2d && destination.is_plain_2d;
 }
 
+void note_written(Resource& resource, Aspects aspects) {
+    resource.has_stencil_data |= (aspects & kStencil) != 0;
+    if (aspects != kStencil || !resource.has_separate_stencil()) resource.levels_with_data = 1;
+}
+
+/// Those that a job need not load. Only the first to ask learns of an invalidate.
+Aspects take_undefined(Resource& resource) {
+    constexpr Aspects kAll = kColors | kDepthStencil;
+    if (resource.has_separate_stencil()) {
+        // The driver looks for the invalidate on the stencil, where it never is.
+        return (resource.levels_with_data == 0 ? kDepth : 0) | (resource.has_stencil_data ? 0 : kStencil);
+    }
+    return std::exchange(resource.is_invalidated, false) || resource.levels_with_data == 0 ? kAll : 0;
+}
+
 class V3d final : public MesaDriver {
 public:
     using MesaDriver::MesaDriver;
@@ -63,7 +77,6 @@ public:
         }
         for (Resource* output : primitives.outputs) submit_users(*output, current());
         Batch& job = batch();
-        // A quad that clears has textures bound, but does not read them.
         if (primitives.samples_textures) {
             for (Resource* texture : textures()) batches().add_user(*texture, job);
         }
@@ -119,7 +132,7 @@ public:
         } else {
             submit_users(resource);
         }
-        resource.levels_with_data = 1;
+        note_written(resource, kDepthStencil);
     }
 
     void make_mipmaps(const std::vector<Copy>& levels) override {
@@ -141,7 +154,7 @@ public:
     }
 
     bool settle(Batch& job) override {
-        for (const int slot : SlotsOf(job.stores)) job.canvas->resource(slot).levels_with_data = 1;
+        for (const int slot : SlotsOf(job.stores)) note_written(job.canvas->resource(slot), aspect_of(slot));
         return true;
     }
 
@@ -153,8 +166,7 @@ private:
         // So an invalidate saves a load only if it comes before the job is made current.
         for (const int slot : SlotsOf(job.canvas->slots())) {
             Resource& resource = job.canvas->resource(slot);
-            const bool is_invalidated = std::exchange(resource.is_invalidated, false);
-            if (is_invalidated || resource.levels_with_data == 0) job.undefined |= job.canvas->aspects_of(resource);
+            job.undefined |= take_undefined(resource) & job.canvas->aspects_of(resource);
         }
         return make_current(job);
     }
@@ -183,7 +195,7 @@ private:
         if (writer_of(*copy.destination.resource) != job) submit_writer(*copy.destination.resource);
         job->pass->resolved |= source;
         job->pass->resolved_into[*SlotsOf(source)] = copy.destination.image;
-        copy.destination.resource->levels_with_data = 1;
+        note_written(*copy.destination.resource, copy.aspects);
         batches().submit(*job);
         return true;
     }
@@ -191,7 +203,7 @@ private:
     void copy_without_tiles(const Copy& copy) {
         submit_writer(*copy.source.resource);
         submit_users(*copy.destination.resource);
-        copy.destination.resource->levels_with_data = 1;
+        note_written(*copy.destination.resource, copy.aspects);
         report_untiled(copy);
     }
 
@@ -212,7 +224,7 @@ private:
         job.area = copy.to;
         job.loads = copy.aspects;
         (resolves ? pass.resolved : job.stores) = copy.aspects;
-        copy.destination.resource->levels_with_data = 1;
+        note_written(*copy.destination.resource, copy.aspects);
         batches().submit(job, Pass::Ending::Other);
     }
 };
