@@ -27,7 +27,9 @@ constexpr OptimizationInfo kOptimizations[] = {
     {Optimization::DepthSorting, "depth-sorting", "draw opaque objects front to back"},
     {Optimization::KeptDrawLists, "kept-draw-lists", "reuse a view's draw list while it holds"},
     {Optimization::KeptShadows, "kept-shadows", "redraw the shadow map only when it changes"},
+    {Optimization::ShadowRepair, "shadow-repair", "redraw only the changed part of the shadow map"},
     {Optimization::FrameSkipping, "frame-skipping", "draw no frame when nothing visible changed"},
+    {Optimization::Damage, "damage", "repaint only the changed part of the picture"},
 };
 
 }  // namespace

@@ -1,11 +1,13 @@
 #include "kachel/graph/compiled_graph.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
 #include "gpu/shader_text.h"
 #include "graph/reset.h"
+#include "graph/stages.h"
 
 namespace kachel {
 namespace {
@@ -68,6 +70,7 @@ Result<CompiledGraph> CompiledGraph::compile(Device& device, Graph graph) {
         KACHEL_ASSIGN(compiled.textures_.emplace_back(), device.create_texture(desc));
     }
     for (const Plan::HardwarePass& pass : compiled.plan_.passes) KACHEL_TRY(compiled.add_pass(device, pass));
+    compiled.footprints_.resize(compiled.graph_.targets().size());
     return compiled;
 }
 
@@ -154,6 +157,41 @@ Result<Pipeline> CompiledGraph::make_reset(Device& device, const Plan::Step& ste
         desc.stencil = StencilState{Compare::Always, ops.depth.clear.stencil, StencilOp::Replace};
     }
     return device.create_pipeline(desc);
+}
+
+void CompiledGraph::set_area(Rect area) {
+    for (size_t index = 0; index < passes_.size(); ++index) {
+        Plan::HardwarePass& planned = plan_.passes[index];
+        const Rect inside = area.intersection(Rect::covering(planned.size));
+        for (Plan::Step& step : planned.steps) {
+            if (!step.access.area) continue;
+            KACHEL_ASSERT(!inside.empty(), "the area lies outside a pass's targets");
+            step.access.area = inside;
+        }
+        passes_[index].ops.area = planned.area = planner::visited_area(planned);
+    }
+    update_traffic();
+}
+
+void CompiledGraph::set_footprint(TargetId target, double share) {
+    KACHEL_ASSERT(size_t(target) < footprints_.size(), "the target belongs to another graph");
+    footprints_[size_t(target)] = share;
+    update_traffic();
+}
+
+void CompiledGraph::update_traffic() {
+    for (size_t index = 0; index < passes_.size(); ++index) {
+        PassUse& use = traffic_[index];
+        use.area = plan_.passes[index].area;
+        // The model multiplies by this, so a known footprint is divided by it.
+        const double covered = double(use.area.size().area()) / double(use.size.area());
+        for (PassInput& input : use.inputs) {
+            const size_t target = input.target.id - 1;
+            const GraphTargetDesc& desc = graph_.targets()[target].desc;
+            const auto whole = double(desc.size.area() * bytes_per_pixel(desc.format));
+            input.bytes = uint64_t(std::ceil(whole * (footprints_[target].value_or(covered) / covered)));
+        }
+    }
 }
 
 void CompiledGraph::run(Queue& queue) {

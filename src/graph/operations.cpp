@@ -47,7 +47,6 @@ public:
         Plan::HardwarePass pass{{}, group.shape.size, {}, group.shape.samples, {}, group.steps};
         for (Plan::Step& step : pass.steps) {
             pass.name += (pass.name.empty() ? "" : " + ") + graph_.passes()[step.pass].name;
-            pass.area = pass.area.united(shapes_[step.pass].area.value_or(Rect::covering(pass.size)));
             describe_step(group, step);
         }
         std::vector<TargetId> targets = group.shape.colors;
@@ -57,9 +56,8 @@ public:
             Plan::Attachment& attachment = pass.attachments.emplace_back(Plan::Attachment{target});
             derive_store(visit, attachment);
             KACHEL_TRY(derive_load(visit, attachment));
-            // A clear visits every tile, and the average must be whole even where only some samples are new.
-            if (attachment.load == LoadOp::Clear || attachment.resolve) pass.area = Rect::covering(pass.size);
         }
+        pass.area = visited_area(pass);
         note_sampled(group);
         return pass;
     }
@@ -128,6 +126,17 @@ private:
 };
 
 }  // namespace
+
+Rect visited_area(const Plan::HardwarePass& pass) {
+    const Rect whole = Rect::covering(pass.size);
+    // A clear visits every tile, and the average must be whole even where only some samples are new.
+    for (const Plan::Attachment& attachment : pass.attachments) {
+        if (attachment.load == LoadOp::Clear || attachment.resolve) return whole;
+    }
+    Rect area;
+    for (const Plan::Step& step : pass.steps) area = area.united(step.access.area.value_or(whole));
+    return area;
+}
 
 Result<std::vector<Plan::HardwarePass>> derive_operations(const Graph& graph, const std::vector<Shape>& shapes,
                                                           const Dataflow& flow, const std::vector<Group>& groups,

@@ -66,6 +66,9 @@ Result<std::vector<Plan::HardwarePass>> derive_operations(const Graph& graph, co
                                                           const Dataflow& flow, const std::vector<Group>& groups,
                                                           bool discard);
 
+/// The rectangle whose tiles a pass visits, given its steps and attachments.
+Rect visited_area(const Plan::HardwarePass& pass);
+
 /// Fills in the plan's textures and storage.
 void assign_textures(const Graph& graph, Plan& plan, bool alias);
 

@@ -125,28 +125,34 @@ Result<void> EglWindow::create_surface() {
         if (error.code == ErrorCode::Driver && std::exchange(encodes_srgb_, false)) return create_surface();
         return error;
     }
-    interval_is_set_ = false;
+    interval_is_set_ = has_damage_region_ = false;
     first_size_.reset();
     return {};
 }
 
 Result<Size> EglWindow::open() {
     if (!native_) return Size();
+    // Only a swap lifts a damage region, and the frame that set this one never got that far.
+    if (has_damage_region_ && draws_here()) close();
     if (surface_ == EGL_NO_SURFACE) KACHEL_TRY(create_surface());
     KACHEL_ASSIGN(const Size size, query_size());
+    size_ = size;
     if (!first_size_) first_size_ = size;
     if (size == *first_size_ || !must_replace_to_resize()) return size;
     close();
     return open();
 }
 
+/// If another thread draws, the surface is current there, and that thread will call `open` before its next frame.
+bool EglWindow::draws_here() const {
+    return !drawing_thread_ || *drawing_thread_ == std::this_thread::get_id();
+}
+
 /// Mesa picks the next buffer as soon as the surface is made current, as it is again after each turn of another
 /// context, and keeps that buffer through a resize. The frame would be cropped, and in a still scene stay so.
 bool EglWindow::must_replace_to_resize() const {
     const System system = native_->connection.system;
-    // If another thread draws, the surface is current there, and that thread will come here before its next frame.
-    const bool draws_here = !drawing_thread_ || *drawing_thread_ == std::this_thread::get_id();
-    return draws_here && (system == System::X11 || system == System::Wayland || system == System::Windows);
+    return draws_here() && (system == System::X11 || system == System::Wayland || system == System::Windows);
 }
 
 Result<Size> EglWindow::query_size() {
@@ -185,13 +191,54 @@ void EglWindow::resize(Size size) {
     if (wayland_) wayland_->resize(wayland_->handle.get(), size.width, size.height, 0, 0);
 }
 
+bool EglWindow::has_partial_update() const {
+    return display_->egl().SetDamageRegionKHR && display_->has("EGL_KHR_partial_update");
+}
+
+std::array<EGLint, 4> EglWindow::to_egl(Rect rect) const {
+    return {rect.x, size_.height - rect.y - rect.height, rect.width, rect.height};
+}
+
+int EglWindow::buffer_age() {
+    // Some drivers answer without either extension, and do not keep the pixels.
+    if (!display_->has("EGL_EXT_buffer_age") && !has_partial_update()) return 0;
+    const EglLibrary& egl = display_->egl();
+    EGLint age = 0;
+    if (egl.QuerySurface(display_->handle(), surface_, EGL_BUFFER_AGE_EXT, &age)) return age;
+    egl.failure("eglQuerySurface");  // The swap meets any loss again.
+    return 0;
+}
+
+bool EglWindow::draw_only(Rect area) {
+    if (!has_partial_update()) return true;
+    const EglLibrary& egl = display_->egl();
+    std::array<EGLint, 4> rect = to_egl(area);
+    drawing_thread_ = std::this_thread::get_id();
+    has_damage_region_ = egl.SetDamageRegionKHR(display_->handle(), surface_, rect.data(), 1) != EGL_FALSE;
+    if (!has_damage_region_) egl.failure("eglSetDamageRegionKHR");
+    return has_damage_region_;
+}
+
+EGLBoolean EglWindow::swap_buffers(std::optional<Rect> damage) {
+    const EglLibrary& egl = display_->egl();
+    if (damage && *damage != Rect::covering(size_)) {
+        std::array<EGLint, 4> rect = to_egl(*damage);
+        if (egl.SwapBuffersWithDamageKHR && display_->has("EGL_KHR_swap_buffers_with_damage"))
+            return egl.SwapBuffersWithDamageKHR(display_->handle(), surface_, rect.data(), 1);
+        if (egl.SwapBuffersWithDamageEXT && display_->has("EGL_EXT_swap_buffers_with_damage"))
+            return egl.SwapBuffersWithDamageEXT(display_->handle(), surface_, rect.data(), 1);
+    }
+    return egl.SwapBuffers(display_->handle(), surface_);
+}
+
 Result<void> EglWindow::swap() {
     drawing_thread_ = std::this_thread::get_id();
     const EglLibrary& egl = display_->egl();
     if (!interval_is_set_ && !egl.SwapInterval(display_->handle(), native_->vsync ? 1 : 0))
         return egl.failure("eglSwapInterval");
     interval_is_set_ = true;
-    if (!egl.SwapBuffers(display_->handle(), surface_)) return egl.failure("eglSwapBuffers", ErrorCode::SurfaceLost);
+    if (!swap_buffers(swap_damage_)) return egl.failure("eglSwapBuffers", ErrorCode::SurfaceLost);
+    has_damage_region_ = false;
     return {};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <thread>
@@ -30,7 +31,11 @@ public:
     void close();
     void set_native(const std::optional<NativeWindow>& window);
     void resize(Size size);
-    /// The surface must be current.
+
+    // As in `Surface`. The surface must be current.
+    int buffer_age();
+    bool draw_only(Rect area);
+    void set_swap_damage(std::optional<Rect> damage) { swap_damage_ = damage; }
     Result<void> swap();
 
 private:
@@ -39,7 +44,11 @@ private:
     Result<void> choose_config();
     Result<void> create_surface();
     Result<Size> query_size();
+    bool draws_here() const;
     bool must_replace_to_resize() const;
+    bool has_partial_update() const;
+    std::array<EGLint, 4> to_egl(Rect rect) const;
+    EGLBoolean swap_buffers(std::optional<Rect> damage);
 
     std::shared_ptr<EglDisplay> display_;
     std::optional<NativeWindow> native_;
@@ -47,10 +56,13 @@ private:
     EGLConfig config_ = nullptr;
     EGLSurface surface_ = EGL_NO_SURFACE;
     std::optional<Size> first_size_;  ///< Of this surface.
+    Size size_;                       ///< As `open` last gave it.
+    std::optional<Rect> swap_damage_;
     std::optional<std::thread::id> drawing_thread_;
     bool encodes_srgb_ = false;
     bool has_stencil_ = false;
     bool interval_is_set_ = false;
+    bool has_damage_region_ = false;
 };
 
 }  // namespace kachel

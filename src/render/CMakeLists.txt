@@ -4,7 +4,8 @@ kachel_add_layer(render
   surfaces.cpp view.cpp
   display_impl.cpp output_stage.cpp pacer.cpp resource_pool.cpp streamer.cpp thumbnails.cpp
   outputs/dma_buffer.cpp outputs/headless.cpp outputs/host.cpp outputs/kms.cpp outputs/output.cpp outputs/window.cpp
-  passes/bloom.cpp passes/copy.cpp passes/motion_blur.cpp passes/scene_pass.cpp passes/shadows.cpp)
+  passes/bloom.cpp passes/copy.cpp passes/motion_blur.cpp passes/scene_pass.cpp passes/shadows.cpp
+  cropped_list.cpp damage.cpp passes/partial_repaint.cpp passes/shadow_fit.cpp)
 kachel_embed(kachel_render render_shaders
   shaders/brdf.glsl shaders/tone_map.glsl
   shaders/background.frag shaders/base_color.glsl shaders/bloom.frag shaders/deform.glsl shaders/depth.frag

@@ -131,6 +131,10 @@ Result<std::optional<Image>> Display::poll_pixels() {
     return arrived ? with_straight_alpha(std::move(pixels)) : std::optional<Image>();
 }
 
+Rect Display::repainted() const {
+    return impl_->repainted();
+}
+
 Report Display::start_report(const GpuProfile& profile) const {
     return kachel::start_report(impl_->pool()->device(), profile);
 }

@@ -70,7 +70,7 @@ Renderer& Display::Impl::renderer_for(const SceneRef& scene, const Controls& con
 
 Result<bool> Display::Impl::look(const SceneState& scene, const Controls& controls, Size size) {
     KACHEL_ASSIGN(const View view, view_for(scene, controls.camera, size, controls.panel.quarter_turns));
-    return renderer_->look(scene, view);
+    return renderer_->look(scene, view, size);
 }
 
 Result<bool> Display::Impl::draw(const SceneRef& scene) {
@@ -148,17 +148,21 @@ Result<void> Display::Impl::submit(const SceneRef& scene, const Controls& contro
         const uint64_t generation_seen = generation_;
         Renderer& renderer = renderer_for(scene, controls);
         if (scene->version != version_seen || generation_ != generation_seen) {
-            renderer.invalidate();
-            KACHEL_TRY(look(*scene, controls, images.size));
+            KACHEL_ASSIGN(const bool still_differs, look(*scene, controls, images.size));
+            if (!still_differs) {
+                renderer.invalidate();
+                KACHEL_TRY(look(*scene, controls, images.size));
+            }
         }
         UploadPolicy policy = pool_->upload_policy();
         if (policy == UploadPolicy::OnDemand && output_->is_screen() && has_picture_) policy = UploadPolicy::Streamed;
 
         const size_t programs = pool_->pipelines().program_count();
         KACHEL_TRY(renderer.prepare(output_->queue(), *scene, pool_->resident(scene), images, policy));
+        KACHEL_TRY(renderer.choose_area(*scene, *output_, images));
         programs_compiled_ += pool_->pipelines().program_count() - programs;
         renderer.draw(output_->queue(), *scene);
-        output_->finish_frame();
+        output_->finish_frame(renderer.damage());
         return {};
     }));
     return output_->present();
@@ -177,7 +181,7 @@ Result<void> Display::Impl::prewarm(const SceneRef& scene) {
         const Controls now = controls();
         return in_frame(output_->queue(), [&]() -> Result<void> {
             Renderer& renderer = renderer_for(scene, now);
-            renderer.invalidate();
+            renderer.forget_gpu_contents();  // So that it prepares every pass.
             KACHEL_TRY(look(*scene, now, images.size));
             return renderer.prewarm(output_->queue(), *scene, pool_->resident(scene), images);
         });
@@ -282,6 +286,11 @@ Result<bool> Display::Impl::poll_pixels(Readback::Pixels& pixels) {
     if (arrived || arrived.error().code != ErrorCode::ContextLost) return arrived;
     KACHEL_TRY(retry_after_loss([&] { return request(readback_); }));
     return false;
+}
+
+Rect Display::Impl::repainted() const {
+    const std::lock_guard lock(drawing_);
+    return drew_ ? renderer_->repainted() : Rect();
 }
 
 void Display::Impl::for_each_graph(bool only_if_new, const std::function<void(const CompiledGraph&)>& visit) const {

@@ -62,6 +62,7 @@ public:
     Result<Readback::Pixels> read_pixels();
     Result<void> request_pixels();
     Result<bool> poll_pixels(Readback::Pixels& pixels);
+    Rect repainted() const;
     /// Calls `visit` with each graph of the last picture; with `only_if_new`, not if the last draw was skipped.
     void for_each_graph(bool only_if_new, const std::function<void(const CompiledGraph&)>& visit) const;
 

@@ -1,5 +1,7 @@
 #include "render/output_stage.h"
 
+#include <cmath>
+
 namespace kachel {
 
 OutputStage OutputStage::of(const Panel& panel, Format output) {
@@ -19,7 +21,11 @@ BufferRange OutputStage::push_uniforms(Queue& queue, const Panel& panel) const {
 
 Vec4 OutputStage::clear_color(Vec4 color, const Panel& panel) const {
     if (color_matrix) color = Vec4(glm::clamp(panel.color_matrix * Vec3(color), 0.0F, 1.0F), color.a);
-    return encode ? Vec4(linear_to_srgb(color.r), linear_to_srgb(color.g), linear_to_srgb(color.b), color.a) : color;
+    for (int channel = 0; channel < 3; ++channel) {
+        const float level = std::round(linear_to_srgb(color[channel]) * 255) / 255;
+        color[channel] = encode ? level : srgb_to_linear(level);
+    }
+    return color;
 }
 
 }  // namespace kachel

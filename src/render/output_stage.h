@@ -17,7 +17,7 @@ struct OutputStage {
     void define(ShaderChoice& shaders) const;
     /// Null if the shader has no use for it.
     BufferRange push_uniforms(Queue& queue, const Panel& panel) const;
-    /// What a clear must write for `color` to show.
+    /// What a clear must write for `color` to show. It is a whole level, which a clear and a draw cannot round apart.
     Vec4 clear_color(Vec4 color, const Panel& panel) const;
 
     auto fields() const { return std::tie(color_matrix, dither, encode); }

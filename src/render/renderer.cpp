@@ -28,7 +28,7 @@ void Renderer::abandon_frame() {
     forget_gpu_contents();
 }
 
-bool Renderer::look(const SceneState& scene, const View& view) {
+bool Renderer::look(const SceneState& scene, const View& view, Size size) {
     Device& device = pool_.device();
     if (std::exchange(view_, view).camera != view.camera) history_.cut();
     frame_is_recorded_ = false;
@@ -38,20 +38,38 @@ bool Renderer::look(const SceneState& scene, const View& view) {
         invalidate();
     }
     lighting_.gather(scene, view, settings_.shadows, device.log());
-    draws_shadows_ =
-        shadows_.aim(scene, lighting_.shadow_casters(), view.scopes, settings_.shadow_map_size, device.capabilities());
-    if (!drawn_ || draws_shadows_ || history_.was_moving() ||
-        !device.capabilities().optimizations.has(Optimization::FrameSkipping)) {
-        return true;
-    }
-    if (view.view_projection != drawn_->view.view_projection || view.scopes != drawn_->view.scopes ||
-        std::max(scene.structure_version, scene.lighting_version) > drawn_->version ||
-        scene.changes.any_since(drawn_->version, [&](const Bounds& box) { return view.frustum.touches(box); })) {
-        return true;
-    }
+    shadows_.aim(scene, lighting_.shadow_casters(), view.scopes, settings_.shadow_map_size, device.capabilities());
+    damage_ = find_damage(scene, size);
+    if (!damage_.empty()) return true;
     if (settings_.motion_blur && drawn_->version != scene.version) history_.remember(scene, view, false);
     drawn_->version = scene.version;
     return false;
+}
+
+/// Bloom spreads a change over a third of the picture's height to every side, and blur needs all of its neighbours.
+bool Renderer::tracks_damage() const {
+    return pool_.device().capabilities().optimizations.has(Optimization::Damage) && !settings_.bloom &&
+           !settings_.motion_blur;
+}
+
+Rect Renderer::find_damage(const SceneState& scene, Size size) const {
+    const Rect whole = Rect::covering(size);
+    if (!drawn_ || shadows_.is_stale() || history_.was_moving() || scene.lighting_version > drawn_->version ||
+        view_.view_projection != drawn_->view.view_projection || view_.scopes != drawn_->view.scopes) {
+        return whole;
+    }
+    Damage damage(view_, size, tracks_damage() ? size.area() : 0);
+    const bool is_whole = any_change_since(scene, drawn_->version, [&](const Bounds& box) {
+        damage.add(box);
+        shadows_.add_shadows_of(box, scene, damage);
+        return damage.is_whole();
+    });
+    if (is_whole) return whole;
+    if (!damage.rect().empty()) return damage.rect();
+    if (!pool_.device().capabilities().optimizations.has(Optimization::FrameSkipping)) return whole;
+    // Meshes are uploaded and let go in a frame, so there is one even if none of them is in view.
+    if (scene.structure_version > drawn_->version) return tracks_damage() ? Rect{0, 0, 1, 1} : whole;
+    return {};
 }
 
 Vec4 Renderer::background() const {
@@ -79,6 +97,7 @@ Result<void> Renderer::update_graph(const Output::Images& output, const Resident
     if (output.size != output_.size) history_ = {};  // Another aspect ratio is not motion.
     const TextureDesc desc = device.describe(output.color);
     graph_.reset();
+    damage_ = Rect::covering(output.size);
     graph_is_stale_ = true;
     output_ = output;
     output_format_ = desc.format;
@@ -92,10 +111,12 @@ Result<void> Renderer::update_graph(const Output::Images& output, const Resident
 Result<void> Renderer::build_graph(const Output::Images& output, const TextureDesc& desc) {
     Device& device = pool_.device();
     const int samples = std::min(settings_.samples, device.capabilities().max_samples);
+    const Vec4 clear = stage_.clear_color(background(), panel_);
+    partial_.reset(
+        {desc, output.depth, shadows_.texture(), samples, is_direct_, stage_, is_direct_ ? clear : background()});
     Graph graph;
-    output_target_ = graph.import(
-        {output.color}, desc,
-        {Contents::Undefined, Contents::Valid, is_direct_ ? samples : 1, {stage_.clear_color(background(), panel_)}});
+    output_target_ =
+        graph.import({output.color}, desc, {Contents::Undefined, Contents::Valid, is_direct_ ? samples : 1, {clear}});
     ScenePass::Targets main{is_direct_
                                 ? output_target_
                                 : graph.create({"picture", output.size, Format::SRGB8_A8, samples, {background()}})};
@@ -146,7 +167,7 @@ Result<void> Renderer::prepare(Queue& queue, const SceneState& scene, ResidentSc
                                const Output::Images& output, UploadPolicy policy) {
     Device& device = pool_.device();
     invalidate();
-    drew_shadows_ = false;
+    is_partial_ = false;
     KACHEL_TRY(resident.update(pool_.assets(), scene, view_.scopes, policy));
     awaits_uploads_ = resident.is_streaming();
     frame_.resident = &resident;
@@ -156,7 +177,7 @@ Result<void> Renderer::prepare(Queue& queue, const SceneState& scene, ResidentSc
 
     KACHEL_TRY(bind_view(queue, scene));
     KACHEL_TRY(frame_.list.update(device, queue, scene, resident, view_));
-    if (draws_shadows_) KACHEL_TRY(shadows_.prepare(pool_, queue, scene, frame_));
+    KACHEL_TRY(shadows_.prepare(pool_, queue, scene, frame_));
     if (settings_.bloom) KACHEL_TRY(bloom_.prepare(pool_));
     if (settings_.motion_blur) {
         KACHEL_ASSIGN(frame_.previous_instances, history_.previous_instances(device, queue, scene, frame_.list));
@@ -171,18 +192,27 @@ Result<void> Renderer::prewarm(Queue& queue, const SceneState& scene, ResidentSc
         const auto in_scope = [&](const SceneState::Item& item) { return (item.scopes & view_.scopes).any(); };
         KACHEL_TRY(resident.set_residency(pool_.assets(), scene, in_scope, true));
     }
-    draws_shadows_ = !lighting_.shadow_casters().empty();
-    return prepare(queue, scene, resident, output, UploadPolicy::Manual);
+    KACHEL_TRY(prepare(queue, scene, resident, output, UploadPolicy::Manual));
+    if (tracks_damage()) KACHEL_TRY(partial_.prewarm(output.color));
+    return shadows_.prewarm_repairs(pool_.device());
+}
+
+Result<void> Renderer::choose_area(const SceneState& scene, Output& output, const Output::Images& images) {
+    damage_history_.add(damage_);
+    repainted_ = Rect::covering(images.size);
+    if (damage_ == repainted_ || !partial_.pays_for(damage_)) return {};
+    const Rect missing = damage_history_.missing_at(output.buffer_age(), images.size);
+    if (!partial_.pays_for(missing)) return {};
+    KACHEL_TRY(partial_.prepare(scene, view_, images.color, missing));
+    is_partial_ = output.draw_only(missing);
+    if (is_partial_) repainted_ = missing;
+    return {};
 }
 
 void Renderer::draw(Queue& queue, const SceneState& scene) {
-    if (draws_shadows_) {
-        shadows_.graph().run(queue);
-        shadows_.mark_drawn(scene);
-    }
-    graph_->run(queue);
+    shadows_.draw(queue);
+    (is_partial_ ? partial_.graph() : *graph_).run(queue);
     pool_.count_skipped(frame_.list.missing());
-    drew_shadows_ = draws_shadows_;
     drawn_ = {scene.version, view_};
     if (settings_.motion_blur) history_.remember(scene, view_, true);
     frame_is_recorded_ = true;
@@ -190,8 +220,8 @@ void Renderer::draw(Queue& queue, const SceneState& scene) {
 
 std::vector<const CompiledGraph*> Renderer::graphs() const {
     std::vector<const CompiledGraph*> ran;
-    if (drew_shadows_) ran.push_back(&shadows_.graph());
-    if (graph_) ran.push_back(&*graph_);
+    if (shadows_.last_run()) ran.push_back(shadows_.last_run());
+    if (graph_) ran.push_back(is_partial_ ? &partial_.graph() : &*graph_);
     return ran;
 }
 

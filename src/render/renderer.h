@@ -8,6 +8,7 @@
 #include "render/outputs/output.h"
 #include "render/passes/bloom.h"
 #include "render/passes/motion_blur.h"
+#include "render/passes/partial_repaint.h"
 #include "render/passes/shadows.h"
 
 namespace kachel {
@@ -26,12 +27,14 @@ public:
     void forget_gpu_contents();
 
     /// Takes in the scene and the view, without touching the GPU. Returns whether the picture would change.
-    bool look(const SceneState& scene, const View& view);
+    bool look(const SceneState& scene, const View& view, Size size);
     /// Makes every upload and pipeline for the frame that `look` saw, so that none splits a pass.
     Result<void> prepare(Queue& queue, const SceneState& scene, ResidentScene& resident, const Output::Images& output,
                          UploadPolicy policy);
     /// The same for all that the view might show, with no frame to follow.
     Result<void> prewarm(Queue& queue, const SceneState& scene, ResidentScene& resident, const Output::Images& output);
+    /// After `prepare`: settles with the output how much of its buffer the frame repaints.
+    Result<void> choose_area(const SceneState& scene, Output& output, const Output::Images& images);
     void draw(Queue& queue, const SceneState& scene);
     /// For when the frame did not reach the output.
     void abandon_frame();
@@ -40,6 +43,9 @@ public:
 
     /// Whether another frame must follow, even with no change.
     bool is_unfinished() const { return awaits_uploads_ || history_.was_moving(); }
+    /// In the last frame: what differs from the frame before, and what was drawn. The second includes the first.
+    Rect damage() const { return damage_; }
+    Rect repainted() const { return repainted_; }
     /// Those that the last frame ran, in order.
     std::vector<const CompiledGraph*> graphs() const;
 
@@ -50,6 +56,8 @@ private:
         View view;
     };
 
+    bool tracks_damage() const;
+    Rect find_damage(const SceneState& scene, Size size) const;
     Vec4 background() const;
     bool can_draw_directly(const Output::Images& output, Format format, const ResidentScene& resident) const;
     Result<void> update_graph(const Output::Images& output, const ResidentScene& resident);
@@ -63,9 +71,11 @@ private:
     std::optional<Drawn> drawn_;
     uint64_t residency_version_ = 0;
     bool awaits_uploads_ = false;
-    bool draws_shadows_ = false;
-    bool drew_shadows_ = false;
     bool frame_is_recorded_ = false;
+    Rect damage_;
+    Rect repainted_;
+    bool is_partial_ = false;
+    DamageHistory damage_history_;
 
     Frame frame_;
     Lighting lighting_;
@@ -75,6 +85,7 @@ private:
     Bloom bloom_{frame_};
     MotionBlur motion_blur_{frame_};
     ScenePass main_{frame_, SurfacePass::Main};
+    PartialRepaint partial_{pool_, frame_, main_};
 
     std::optional<CompiledGraph> graph_;
     bool graph_is_stale_ = true;

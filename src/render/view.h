@@ -8,6 +8,8 @@
 namespace kachel {
 
 struct Frustum {
+    static constexpr size_t kNear = 4;  ///< Its index in `planes`.
+
     static Frustum of(const Mat4& view_projection);
 
     /// May be true for a box that is just outside a corner.

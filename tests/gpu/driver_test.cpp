@@ -280,7 +280,7 @@ TEST(Quirks, AreChosenByTheDriversStrings) {
         {"PowerVR Rogue GE8320", "OpenGL ES 3.2 build 1.10@5187610", true,
          FewInstances | NoSharedUploads | UnbindBeforeSwitching | NoProgramCache},
         {"Vivante GC7000L", "OpenGL ES 3.1 V6.4.3.p4.398061", true,
-         NeverInvalidate | NoTileMsaa | NoSharedUploads | UnbindBeforeSwitching},
+         NeverInvalidate | NoTileMsaa | NoSharedUploads | UnbindBeforeSwitching | NoBufferAge},
         {"Mali-G57 (Panfrost)", "OpenGL ES 3.1 Mesa 25.0.7", true, 0},
         {"FD660", "OpenGL ES 3.2 Mesa 25.0.7", true, 0},
         {"V3D 4.2", "OpenGL ES 3.1 Mesa 25.0.7", true, 0},

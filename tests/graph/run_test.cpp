@@ -85,6 +85,27 @@ TEST_F(Running, ReplacingAnAreaResetsColourAndDepthOnlyThere) {
     EXPECT_EQ(corners(picture), (Corners{kGreen, kBlue, kRed, kRed}));
 }
 
+TEST_F(Running, AnAreaMovesWithoutANewPlanAndIsPricedWhereItIs) {
+    start(spied());
+    const Pipeline plain = painter({});
+    const Texture picture = attachment(), source = attachment();
+    graph.add_pass("clear").writes(import(picture, {Contents::Undefined, Contents::Valid, 1, {to_vec4(kBlue)}}));
+    run();
+
+    const TargetId sampled = import(source, {});
+    add_painting(plain, kRed).writes(import(picture, {})).samples(sampled).within({0, 0, 1, 1});
+    CompiledGraph moving = *CompiledGraph::compile(*device, std::exchange(graph, {}));
+    moving.set_area(kTop);
+    EXPECT_TRUE(succeeded(frame([&] { moving.run(queue()); })));
+    EXPECT_EQ(corners(picture), (Corners{kRed, kRed, kBlue, kBlue}));
+    EXPECT_EQ(moving.traffic()[0].area, kTop);
+
+    const auto sampled_bytes = [&] { return price_frame(moving.traffic(), gpu_profiles()[0]).bytes.sampled; };
+    EXPECT_EQ(sampled_bytes(), kSize.area() * 4 / 2);
+    moving.set_footprint(sampled, 1);
+    EXPECT_EQ(sampled_bytes(), kSize.area() * 4);
+}
+
 TEST_F(Running, ADriverWithoutTileMsaaIsPricedAsATileGpuUnlessItIsOne) {
     const auto passes_and_notes = [&](const char* renderer, Optimizations optimizations) {
         spy.renderer = renderer;

@@ -2,7 +2,7 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-add_library(failing-egl MODULE driver/egl.cpp driver/gl.cpp driver/ledger.cpp)
+add_library(failing-egl MODULE driver/egl.cpp driver/gl.cpp driver/ledger.cpp driver/swap_chain.cpp)
 target_link_libraries(failing-egl PRIVATE ${CMAKE_DL_LIBS})
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   # It stands for a driver, and its lock must not order Kachel's threads: see driver/ledger.h.
@@ -22,7 +22,7 @@ foreach(target IN ITEMS failing-egl kachel_test_rig)
 endforeach()
 
 set(layers base tile platform geometry image gpu graph scene render test_rig)
-kachel_add_tests(recovery LAYERS ${layers} SOURCES recovery_test.cpp)
+kachel_add_tests(recovery LAYERS ${layers} SOURCES buffer_age_test.cpp recovery_test.cpp)
 kachel_add_tests(threads LAYERS ${layers} SOURCES threads_test.cpp)
 kachel_add_tests(losses LABEL slow LAYERS ${layers} SOURCES losses_test.cpp)
 

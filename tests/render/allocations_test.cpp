@@ -103,6 +103,17 @@ TEST_F(SteadyFrames, MovingObjectsAndLightsAllocateNothing) {
     EXPECT_EQ(allocations_with(move), 0U);
 }
 
+TEST_F(SteadyFrames, PartialRepaintsAllocateNothing) {
+    display.resize({400, 300}).value();
+    settings.bloom = settings.motion_blur = false;
+    settings.shadow_map_size = 512;
+    for (const int samples : {1, 4}) {
+        settings.samples = samples;
+        EXPECT_EQ(allocations_with([&](float swing) { scene.set_position(nodes[5], {swing / 4, 0, 0.3F}); }), 0U);
+        EXPECT_NE(display.repainted(), Rect::covering(display.size()));
+    }
+}
+
 TEST_F(SteadyFrames, AnimatedSkinsAndMorphsAllocateNothing) {
     using Channel = AnimationChannel;
     Model model = skinned_square(matte());

@@ -9,7 +9,7 @@ namespace {
 /// Everything that the renderer keeps between frames is a chance to show something stale.
 class RandomFrames : public Stage, public testing::WithParamInterface<int> {
 protected:
-    RandomFrames() {
+    explicit RandomFrames(float size = 1) : object_size(size) {
         GeometryData morphing = make_box(Vec3(1))->data();
         morphing.morph_targets = {{morphing.normals}};
         geometries = {make_box(Vec3(1)), make_sphere(0.6F, 8, 6), *Geometry::create(morphing)};
@@ -27,7 +27,8 @@ protected:
     /// Some of these are out of view.
     Vec3 any_place() { return (any_color() - 0.5F) * Vec3(7, 3, 3); }
     Transform any_transform() {
-        return {any_place(), rotation_about(any_color(), fraction()), {below(4) == 0 ? -1 : 1, 1, 0.5F + fraction()}};
+        return {any_place(), rotation_about(any_color(), fraction()),
+                Vec3{below(4) == 0 ? -1 : 1, 1, 0.5F + fraction()} * object_size};
     }
     ScopeMask any_scopes() { return below(2) == 0 ? ScopeMask::all() : ScopeMask::of({int(below(2))}); }
     Material any_material() {
@@ -75,6 +76,7 @@ protected:
         }
     }
 
+    float object_size;
     std::mt19937 random{uint32_t(GetParam())};
     std::vector<std::shared_ptr<const Geometry>> geometries;
     std::array<MaterialId, 3> materials;
@@ -114,6 +116,70 @@ TEST_P(RandomFrames, EachEqualsThatOfAnEngineWithNoOptimisation) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomFrames, testing::Range(1, 4));
+
+/// Small objects in a large picture, so that most frames repaint only a part.
+class RandomRepaints : public RandomFrames {
+protected:
+    RandomRepaints() : RandomFrames(0.25F) {
+        display.resize({403, 301}).value();
+        settings.shadow_map_size = 256;
+        settings.background_color = any_color();
+        scene.add_light({Light::Type::Spot, kWhite, 20}, Transform::look_at({-1, 1, 4}, Vec3(0)));
+        // These hold the fit of the shadow maps still.
+        for (int corner = 0; corner < 8; ++corner)
+            add(matte(), at(Bounds{{-5, -3, -2}, {5, 3, 3}}.corner(corner), 0.1F));
+    }
+
+    void nudge() {
+        const NodeId node = nodes[below(nodes.size())];
+        if (scene.contains(node))
+            scene.set_position(node, scene.transform(node).position + (any_color() - 0.5F) * 0.3F);
+    }
+
+    static Rect around_differences(const Image& a, const Image& b) {
+        Rect around;
+        for (size_t at = 0; at < a.pixels.size(); ++at) {
+            const auto pixel = int(at / 4);
+            if (a.pixels[at] != b.pixels[at])
+                around = around.united({pixel % a.size.width, pixel / a.size.width, 1, 1});
+        }
+        return around;
+    }
+};
+
+TEST_P(RandomRepaints, EachEqualsAFullRepaint) {
+    settings.samples = GetParam() % 2 == 0 ? 4 : 1;
+    DeviceOptions options;
+    options.optimizations = *options.optimizations.without("damage,kept-shadows,frame-skipping");
+    Display whole = *Engine::create(options)->create_display(display.size());
+
+    Image last;
+    int partial = 0;
+    int repairs = 0;
+    for (int frame = 0; frame < 100; ++frame) {
+        below(2) == 0 ? nudge() : edit();
+        if (draw()) {
+            partial += display.repainted() != Rect::covering(display.size());
+            repairs += repaired_shadows();
+        }
+        whole.set_settings(settings).value();
+        ASSERT_TRUE(*whole.draw(scene));
+        const Image expected = *whole.read_pixels();
+        if (frame > 0) {
+            const Rect changed = around_differences(expected, last);
+            ASSERT_EQ(changed.intersection(display.repainted()), changed) << "frame " << frame;
+        }
+        last = expected;
+        if (settings.samples == 1) {
+            ASSERT_EQ(max_difference(picture, expected), 0) << "frame " << frame;
+        }
+        ASSERT_TRUE(differ_only_by_rounding(picture, expected)) << "frame " << frame;
+    }
+    EXPECT_GT(partial, 15);
+    EXPECT_GT(repairs, 15);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomRepaints, testing::Range(1, 5));
 
 }  // namespace
 }  // namespace kachel::test

@@ -133,6 +133,11 @@ std::vector<std::string> Stage::pass_names() const {
     return names;
 }
 
+bool Stage::repaired_shadows() const {
+    const std::vector<HardwarePass> all = passes();
+    return !all.empty() && all[0].name == "shadow map" && all[0].area < all[0].size.area();
+}
+
 Vec2 Stage::center_of(int column, int row) const {
     const Size size = display.size();
     return Vec2(2 * column + 1 - size.width, size.height - 2 * row - 1) / float(size.height);

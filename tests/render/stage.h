@@ -51,6 +51,8 @@ protected:
     /// Of the last `draw`, as Mali runs them.
     std::vector<HardwarePass> passes() const;
     std::vector<std::string> pass_names() const;
+    /// Whether the last `draw` drew a part of the shadow map, and kept the rest.
+    bool repaired_shadows() const;
 
     /// Where the middle of a pixel is, and of the pixel that holds a point.
     Vec2 center_of(int column, int row) const;

@@ -39,4 +39,23 @@ double share_differing(const Image& a, const Image& b, int levels) {
     return count / double(a.size.area());
 }
 
+bool differ_only_by_rounding(const Image& a, const Image& b) {
+    if (share_differing(a, b, 0) > 0.001) return false;
+    const int width = b.size.width;
+    for (size_t at = 0; at < a.pixels.size(); ++at) {
+        if (std::abs(a.pixels[at] - b.pixels[at]) <= 1) continue;
+        const int x = int(at / 4) % width, y = int(at / 4) / width;
+        int lowest = 255, highest = 0;
+        for (int row = std::max(y - 1, 0); row <= std::min(y + 1, b.size.height - 1); ++row) {
+            for (int column = std::max(x - 1, 0); column <= std::min(x + 1, width - 1); ++column) {
+                const int level = b.pixels[(size_t(row) * width + column) * 4 + at % 4];
+                lowest = std::min(lowest, level);
+                highest = std::max(highest, level);
+            }
+        }
+        if (std::abs(a.pixels[at] - b.pixels[at]) > highest - lowest) return false;
+    }
+    return true;
+}
+
 }  // namespace kachel::test

@@ -11,5 +11,8 @@ int max_difference(const Image& a, const Image& b);
 double mean_difference(const Image& a, const Image& b);
 /// The share of pixels in which some channel differs by more than `levels`.
 double share_differing(const Image& a, const Image& b, int levels);
+/// Whether they are one picture, drawn at two places in a target. In one pixel of a thousand, rounding may then move
+/// a colour by a level, or an edge across a sample.
+bool differ_only_by_rounding(const Image& a, const Image& b);
 
 }  // namespace kachel::test

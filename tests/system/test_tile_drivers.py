@@ -20,6 +20,7 @@ CASES = {
     "plain": ("", 1),
     "still": (REFERENCE, 3),
     "playing": (f"{REFERENCE} --play", 4),
+    "whole shadow map": (f"{REFERENCE} --play", 4),
     "bloom": (f"{REFERENCE} --play --bloom", 8),
     "one sample": (f"{REFERENCE} --play --msaa 1", 4),
 }
@@ -54,8 +55,11 @@ def check_steady_frames(folder: Path, driver: str, profile: str, case: str, *, r
     options += f" --size 320x192 --shadow-size {SHADOW_MAP_SIDE} --spin 1 --gpu {profile}"
     model = save(folder, square_before_wall())
 
+    repairs = case != "whole shadow map"
+    env = {} if repairs else {"KACHEL_DISABLE": "shadow-repair"}
+
     def draw_frames(count: int, through: Words) -> Drawing:
-        return draw("render", model, *options.split(), "--frames", str(count), through=through)
+        return draw("render", model, *options.split(), "--frames", str(count), env=env, through=through)
 
     # Both runs have the start-up's passes and the final read-back, so their difference has neither.
     short, long = (draw_frames(WARM_FRAMES + more, traced_on(driver)) for more in (0, STEADY_FRAMES))
@@ -66,7 +70,7 @@ def check_steady_frames(folder: Path, driver: str, profile: str, case: str, *, r
     assert steady.total() == passes_per_frame * STEADY_FRAMES
     for row in steady:
         if row.width == row.height == SHADOW_MAP_SIDE:
-            assert row.operations == {"store zs"}
+            assert row.operations == ({"load zs", "store zs"} if repairs else {"store zs"})
         elif row.samples == 1:
             assert row.operations == {"store color0"}
         else:

@@ -97,13 +97,19 @@ Stage spheres() {
     Scene& scene = stage.scene;
     scene.add_mesh(make_plane({14, 14}), add_finish(scene, Vec3(0.35F), 0, 0.8F));
     const auto sphere = make_sphere(0.5F);
+    std::vector<NodeId> nodes;
     for (int row = 0; row < 5; ++row) {
         for (int column = 0; column < 5; ++column) {
             const MaterialId material =
                 add_finish(scene, {0.9F, 0.45F, 0.15F}, float(row) / 4, 0.05F + 0.2F * float(column));
-            scene.add_mesh(sphere, material, {{1.6F * float(column - 2), 0.5F, 1.6F * float(row - 2)}});
+            nodes.push_back(
+                scene.add_mesh(sphere, material, {{1.6F * float(column - 2), 0.5F, 1.6F * float(row - 2)}}));
         }
     }
+    // Only the middle one of the back row moves: it hops.
+    stage.pose = [hopper = nodes[2]](Scene& posed, float seconds) {
+        posed.set_position(hopper, {0, 0.5F + 0.5F * std::abs(std::sin(2 * seconds)), -3.2F});
+    };
     look(stage, {0, 6, 10}, {0, 0, 0.4F}, 35);
     stage.shadows = true;
     return stage;

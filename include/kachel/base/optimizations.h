@@ -28,7 +28,9 @@ enum class Optimization {
     DepthSorting,
     KeptDrawLists,
     KeptShadows,
+    ShadowRepair,
     FrameSkipping,
+    Damage,
 };
 
 struct OptimizationInfo {

@@ -21,8 +21,15 @@ public:
     /// Call it before each frame. The size is the window's as the driver has it now, whatever events have said.
     /// A surface that was lost is made again from the same window.
     virtual Result<Images> acquire() = 0;
-    /// Shows the open frame when it ends.
-    virtual void present() = 0;
+    /// Inside a frame, before any draw: how many frames ago this buffer got its picture. 0 if it holds none, or the
+    /// driver does not say.
+    virtual int buffer_age() = 0;
+    /// After `buffer_age`, once: promises that the frame replaces every pixel of `area` and touches no other. If this
+    /// returns false, the frame must replace them all.
+    virtual bool draw_only(Rect area) = 0;
+    /// Shows the open frame when it ends. `damage` tells the compositor that all else is as in the frame before.
+    virtual void present(std::optional<Rect> damage) = 0;
+    void present() { present(std::nullopt); }
 
     /// Only Wayland needs telling.
     virtual void resize(Size size) = 0;

@@ -17,6 +17,11 @@ public:
     /// Gives an import another texture with the same description, such as a swap chain's next. Those that come round
     /// again cost nothing; all must outlive this object.
     Result<void> rebind(Device& device, TargetId target, TextureImage image);
+    /// Moves every pass that was declared `within` a part of its targets to `area`, which must overlap them.
+    void set_area(Rect area);
+    /// Tells the traffic model what share of a target its readers sample. Unless told, it takes the share that a pass
+    /// covers of its own target.
+    void set_footprint(TargetId target, double share);
     /// Records the passes. Call it inside a frame.
     void run(Queue& queue);
 
@@ -44,6 +49,7 @@ private:
     Result<void> bind_images(Device& device, Pass& pass, const Plan::HardwarePass& planned);
     Result<void> add_pass(Device& device, const Plan::HardwarePass& planned);
     Result<Pipeline> make_reset(Device& device, const Plan::Step& step, const PassOps& ops);
+    void update_traffic();
 
     Graph graph_;
     Plan plan_;
@@ -51,7 +57,8 @@ private:
     Program reset_program_;
     std::vector<Pass> passes_;
     std::vector<PassUse> traffic_;
-    bool is_bound_ = true;  ///< False after a `rebind` that failed part of the way.
+    std::vector<std::optional<double>> footprints_;  ///< By target.
+    bool is_bound_ = true;                           ///< False after a `rebind` that failed part of the way.
 };
 
 /// A report with no frames yet, and the notes that figures from this device need.

@@ -60,7 +60,9 @@ public:
     /// is unplugged, or a frame is already waiting behind the pending flip.
     virtual Result<std::shared_ptr<const DmaBuffer>> acquire() = 0;
     /// Shows the acquired buffer at the next free vertical blank. Never waits for one, but for setting the mode.
-    virtual Result<void> present() = 0;
+    /// `damage` promises that all else is as in the frame before, and as this buffer last showed it.
+    virtual Result<void> present(std::optional<Rect> damage) = 0;
+    Result<void> present() { return present(std::nullopt); }
 };
 
 /// A display controller, and the GPU that draws for it.

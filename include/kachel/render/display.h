@@ -85,6 +85,8 @@ public:
     Result<void> request_pixels();
     Result<std::optional<Image>> poll_pixels();
 
+    /// The pixels of the output that the last `draw` drew; empty if there was no frame. No other pixel has changed.
+    Rect repainted() const;
     /// A report with no frames, for `traffic` to fill.
     Report start_report(const GpuProfile& profile) const;
     /// What the last `draw` cost, by the traffic model.

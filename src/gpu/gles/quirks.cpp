@@ -37,6 +37,7 @@ constexpr Quirk kQuirks[] = {
     {Maker::Imagination, {}, {}, FewInstances, "draws with many instances crash"},
     {Maker::Vivante, {}, {}, NeverInvalidate, "an invalidate rejects valid attachments"},
     {Maker::Vivante, {}, {}, NoTileMsaa, "reading back after on-tile multisampling fails"},
+    {Maker::Vivante, {}, {}, NoBufferAge, "a window that is repainted in part flickers"},
     {Maker::Arm, {}, {}, NoSharedUploads, kUnreliableSharing},
     {Maker::Qualcomm, {}, {}, NoSharedUploads, kUnreliableSharing},
     {Maker::Imagination, {}, {}, NoSharedUploads, kUnreliableSharing},

@@ -29,6 +29,7 @@ enum Workaround : unsigned {
     NoSharedUploads = 1U << 6,
     UnbindBeforeSwitching = 1U << 7,
     NoProgramCache = 1U << 8,
+    NoBufferAge = 1U << 9,
 };
 
 struct Quirks {

@@ -24,7 +24,12 @@ public:
         return Images{size, framebuffer_.color, framebuffer_.depth};
     }
 
-    void present() override { queue_.present(); }
+    int buffer_age() override { return group_.setup().driver.quirks.has(NoBufferAge) ? 0 : window_->buffer_age(); }
+    bool draw_only(Rect area) override { return window_->draw_only(area); }
+    void present(std::optional<Rect> damage) override {
+        window_->set_swap_damage(damage);
+        queue_.present();
+    }
     void resize(Size size) override { window_->resize(size); }
     void suspend() override { window_->set_native({}); }
     void resume(const NativeWindow& window) override { window_->set_native(window); }

@@ -76,10 +76,14 @@ public:
         return error;
     }
 
-    int flip(uint32_t framebuffer, Ticket ticket) override {
+    int flip(uint32_t framebuffer, std::optional<Rect> damage, Ticket ticket) override {
         Commit commit;
         commit.set(plane_, plane_properties_, "FB_ID", framebuffer);
-        return commit.submit(card_, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, ticket);
+        const uint32_t clips = damage ? make_clips(*damage) : 0;
+        if (clips != 0) commit.set(plane_, plane_properties_, "FB_DAMAGE_CLIPS", clips);
+        const int error = commit.submit(card_, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, ticket);
+        if (clips != 0) card_.drm().ModeDestroyPropertyBlob(card_.fd(), clips);
+        return error;
     }
 
     int turn_off() override {
@@ -93,6 +97,14 @@ public:
     }
 
 private:
+    /// 0 if the plane takes no clips, or the kernel refuses them: the whole plane then counts as new.
+    uint32_t make_clips(Rect damage) const {
+        if (plane_properties_.id("FB_DAMAGE_CLIPS") == 0) return 0;
+        const drm_mode_rect clip{damage.x, damage.y, damage.x + damage.width, damage.y + damage.height};
+        uint32_t blob = 0;
+        return card_.drm().ModeCreatePropertyBlob(card_.fd(), &clip, sizeof(clip), &blob) == 0 ? blob : 0;
+    }
+
     /// The console may have cloned this CRTC to several connectors.
     void detach_connectors(Commit& commit, uint32_t except = 0) const {
         for (const uint32_t connector : connector_ids(card_)) {

@@ -35,12 +35,13 @@ Result<std::shared_ptr<const DmaBuffer>> Head::acquire() {
     return buffers_[queue_.acquire()]->buffer();
 }
 
-Result<void> Head::present() {
+Result<void> Head::present(std::optional<Rect> damage) {
     const std::lock_guard lock(mutex_);
     if (!acquired_in_epoch_) return invalid("{}: no buffer has been acquired", name_);
     // The screen has changed under this frame, and `changed` has asked for another.
     if (std::exchange(acquired_in_epoch_, std::nullopt) != status_.epoch) return {};
     queue_.push();
+    waiting_damage_ = damage;
     return flip_if_due();
 }
 
@@ -129,7 +130,7 @@ Result<void> Head::flip_if_due() {
     const std::optional<int> index = queue_.start_flip();
     if (!index || !pipe_) return {};
     awaited_ = card_.next_ticket();
-    const Result<void> shown = pipe_->show(connector_, timings_, buffers_[*index]->id(), awaited_);
+    const Result<void> shown = pipe_->show(connector_, timings_, buffers_[*index]->id(), waiting_damage_, awaited_);
     if (shown) return {};
     start_over();
     // The cable may be out already, with the news still on its way.

@@ -32,7 +32,7 @@ public:
     void set_events(KmsOutput::Events events) { listener_.set(std::move(events)); }
     KmsOutput::Status status() const;
     Result<std::shared_ptr<const DmaBuffer>> acquire();
-    Result<void> present();
+    Result<void> present(std::optional<Rect> damage);
 
     // For the event thread.
     void on_connector_changed(const Connector& connector);
@@ -63,6 +63,7 @@ private:
     std::array<std::unique_ptr<Framebuffer>, FlipQueue::kBuffers> buffers_;
     std::optional<Pipe> pipe_;
     FlipQueue queue_;
+    std::optional<Rect> waiting_damage_;  ///< Of the frame that is next to flip.
     std::optional<uint64_t> acquired_in_epoch_;
 };
 

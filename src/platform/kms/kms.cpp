@@ -15,7 +15,7 @@ public:
     void set_events(Events events) override { head_->set_events(std::move(events)); }
     Status status() const override { return head_->status(); }
     Result<std::shared_ptr<const DmaBuffer>> acquire() override { return head_->acquire(); }
-    Result<void> present() override { return head_->present(); }
+    Result<void> present(std::optional<Rect> damage) override { return head_->present(damage); }
 
 private:
     std::shared_ptr<Kms> owner_;

@@ -12,7 +12,7 @@ public:
         return -card_.drm().ModeSetCrtc(card_.fd(), crtc_, framebuffer, 0, 0, &connector, 1, &copy);
     }
 
-    int flip(uint32_t framebuffer, Ticket ticket) override {
+    int flip(uint32_t framebuffer, std::optional<Rect> /*damage*/, Ticket ticket) override {
         // libdrm's wrapper would cut the ticket to the size of a pointer.
         drm_mode_crtc_page_flip request{crtc_, framebuffer, DRM_MODE_PAGE_FLIP_EVENT, 0, ticket};
         return card_.drm().Ioctl(card_.fd(), DRM_IOCTL_MODE_PAGE_FLIP, &request) == 0 ? 0 : errno;

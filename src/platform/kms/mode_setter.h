@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "platform/kms/card.h"
 
@@ -14,7 +15,7 @@ public:
     /// Waits until the framebuffer is on the screen.
     virtual int set_mode(uint32_t connector, const Timings& timings, uint32_t framebuffer) = 0;
     /// Neither waits nor allocates. The card's event carries the ticket.
-    virtual int flip(uint32_t framebuffer, Ticket ticket) = 0;
+    virtual int flip(uint32_t framebuffer, std::optional<Rect> damage, Ticket ticket) = 0;
     virtual int turn_off() = 0;
 };
 

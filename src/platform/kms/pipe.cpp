@@ -28,16 +28,17 @@ Pipe::~Pipe() {
     card_.release_route(route_);
 }
 
-Result<void> Pipe::show(uint32_t connector, const Timings& timings, uint32_t framebuffer, Ticket ticket) {
+Result<void> Pipe::show(uint32_t connector, const Timings& timings, uint32_t framebuffer, std::optional<Rect> damage,
+                        Ticket ticket) {
     int error = 0;
-    if (has_mode_) error = setter_->flip(framebuffer, ticket);
+    if (has_mode_) error = setter_->flip(framebuffer, damage, ticket);
     // Setting another CRTC's mode can make this one busy. Setting its own waits its turn, and changes nothing.
     if (!has_mode_ || error == EBUSY) {
         error = setter_->set_mode(connector, timings, framebuffer);
         if (error) return refusal(fmt::format("set the mode {}x{}", timings.hdisplay, timings.vdisplay), error);
         touched_ = has_mode_ = true;
         // The legacy call sends no event. A flip to the same buffer gives every frame one, with a real timestamp.
-        error = setter_->flip(framebuffer, ticket);
+        error = setter_->flip(framebuffer, std::nullopt, ticket);
     }
     if (error) return refusal("flip", error);
     return {};

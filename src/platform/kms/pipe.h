@@ -19,7 +19,8 @@ public:
     const std::vector<uint64_t>& modifiers() const { return route_.plane.modifiers; }
 
     /// Starts a flip, after setting the mode if that is due. The card's event will carry the ticket.
-    Result<void> show(uint32_t connector, const Timings& timings, uint32_t framebuffer, Ticket ticket);
+    Result<void> show(uint32_t connector, const Timings& timings, uint32_t framebuffer, std::optional<Rect> damage,
+                      Ticket ticket);
     void forget_mode() { has_mode_ = false; }
     /// Stops scanning out, which saves the memory traffic and frees the link.
     void turn_off();

@@ -40,7 +40,7 @@ Result<void> DmaBufferOutput::draw_to(std::shared_ptr<const DmaBuffer> buffer) {
     return {};
 }
 
-void DmaBufferOutput::finish_frame() {
+void DmaBufferOutput::finish_frame(Rect /*damage*/) {
     drawn_ = queue().insert_fence();
 }
 

@@ -11,7 +11,7 @@ class DmaBufferOutput : public Output {
 public:
     using Output::Output;
 
-    void finish_frame() override;
+    void finish_frame(Rect damage) override;
     /// Waits for the GPU, for a reader that knows nothing of it.
     Result<void> present() override;
 

@@ -8,6 +8,7 @@ public:
     using Output::Output;
 
     Result<Images> acquire() override { return images_; }
+    int buffer_age() override { return 1; }
     TextureHandle readable() const override { return texture_; }
 
     /// Zink, and by Skia's account some Malis and Adrenos, go wrong when a texture is attached with another count.

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <array>
+
 #include "base/fail.h"
 #include "render/outputs/dma_buffer.h"
 
@@ -10,6 +13,7 @@ public:
         : DmaBufferOutput(device), screen_(std::move(screen)), kernel_waits_(device.capabilities().implicit_sync) {}
 
     Result<Images> acquire() override {
+        repainted_.reset();
         const KmsOutput::Status status = screen_->status();
         if (std::exchange(screen_epoch_, status.epoch) != status.epoch) forget_buffers();
         KACHEL_ASSIGN(auto buffer, screen_->acquire());
@@ -26,13 +30,28 @@ public:
         return images;
     }
 
-    void finish_frame() override {
-        if (!kernel_waits_) DmaBufferOutput::finish_frame();
+    int buffer_age() override {
+        for (size_t back = 0; back < presented_.size(); ++back) {
+            if (presented_[back] == images_.color) return int(back) + 1;
+        }
+        return 0;
+    }
+
+    bool draw_only(Rect area) override {
+        repainted_ = area;
+        return true;
+    }
+
+    void finish_frame(Rect damage) override {
+        if (!kernel_waits_) DmaBufferOutput::finish_frame(damage);
     }
 
     Result<void> present() override {
         if (!kernel_waits_) KACHEL_TRY(DmaBufferOutput::present());
-        return screen_->present();
+        std::copy_backward(presented_.begin(), presented_.end() - 1, presented_.end());
+        presented_[0] = images_.color;
+        // Some kernel drivers upload the clip to a copy of the screen, and some to a copy of this buffer.
+        return screen_->present(repainted_);
     }
 
     bool is_screen() const override { return true; }
@@ -45,6 +64,8 @@ private:
     std::unique_ptr<KmsOutput> screen_;
     bool kernel_waits_;  ///< The flip waits for the GPU, so the CPU need not.
     uint64_t screen_epoch_ = 0;
+    std::array<TextureHandle, 4> presented_;  ///< Newest first. A buffer that is imported anew has another handle.
+    std::optional<Rect> repainted_;
 };
 
 }  // namespace

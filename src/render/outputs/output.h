@@ -36,8 +36,12 @@ public:
     virtual Result<void> expect_samples(int /*samples*/) { return {}; }
     /// Makes no GL call while nothing changes.
     virtual Result<Images> acquire() = 0;
-    /// The last call inside the frame.
-    virtual void finish_frame() {}
+    /// Inside the frame, before any draw: how many frames ago the buffer got its picture. 0 if it holds none.
+    virtual int buffer_age() { return 0; }
+    /// After `buffer_age`: says that the frame draws only there. If this returns false, it must draw everything.
+    virtual bool draw_only(Rect /*area*/) { return true; }
+    /// The last call inside the frame, with what differs from the frame before.
+    virtual void finish_frame(Rect /*damage*/) {}
     /// After the frame has ended.
     virtual Result<void> present() { return {}; }
 

@@ -17,7 +17,9 @@ public:
         return Images{images.size, images.color, images.depth, true, false, epoch_};
     }
 
-    void finish_frame() override { surface_->present(); }
+    int buffer_age() override { return surface_->buffer_age(); }
+    bool draw_only(Rect area) override { return surface_->draw_only(area); }
+    void finish_frame(Rect damage) override { surface_->present(damage); }
     bool is_screen() const override { return true; }
 
     Result<void> resize(Size size) override {

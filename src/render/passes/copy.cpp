@@ -8,14 +8,23 @@ ShaderChoice copy_shaders(const OutputStage& stage) {
     return shaders;
 }
 
-Result<void> declare_copy(Graph& graph, Pool& pool, const Frame& frame, const OutputStage& stage, TargetId picture,
-                          TargetId output) {
+Result<Copy> Copy::create(Pool& pool, const OutputStage& stage) {
     KACHEL_ASSIGN(const PipelineHandle pipeline, pool.pipelines().get(copy_shaders(stage), {}));
     KACHEL_ASSIGN(const SamplerHandle nearest, pool.assets().sampler({Sampling::clamped(Filter::Nearest)}));
+    return Copy{pipeline, nearest};
+}
+
+void Copy::draw(Queue& queue, const Frame& frame, TextureHandle picture) const {
+    BindGroup bindings{frame.view_bindings.uniforms};
+    bindings.textures[0] = {picture, nearest};
+    draw_fullscreen(queue, pipeline, bindings);
+}
+
+Result<void> declare_copy(Graph& graph, Pool& pool, const Frame& frame, const OutputStage& stage, TargetId picture,
+                          TargetId output) {
+    KACHEL_ASSIGN(const Copy copy, Copy::create(pool, stage));
     graph.add_pass("copy to output").replaces(output).samples(picture).draws([=, &frame](const PassContext& context) {
-        BindGroup bindings{frame.view_bindings.uniforms};
-        bindings.textures[0] = {context.texture(picture), nearest};
-        draw_fullscreen(context.queue, pipeline, bindings);
+        copy.draw(context.queue, frame, context.texture(picture));
     });
     return {};
 }

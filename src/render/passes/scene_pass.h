@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/cropped_list.h"
 #include "render/frame.h"
 
 namespace kachel {
@@ -16,11 +17,22 @@ public:
         std::optional<TargetId> bloom;  ///< Surfaces add it to their light.
     };
 
+    /// A part of the picture.
+    struct Crop {
+        Rect viewport;  ///< Where all of the picture would lie in the target.
+        Rect scissor;
+        CroppedList runs;
+    };
+
     void declare(Graph& graph, const char* name, const Targets& targets, const OutputStage& stage = {});
+    /// Adds the pass to a second graph, where it draws over what the targets hold. It reads `crop` whenever it runs.
+    Graph::Pass& declare_cropped(Graph& graph, const char* name, const Targets& targets, const Crop& crop) const;
     Result<void> prepare(Pool& pool);
 
 private:
-    void draw(const PassContext& context) const;
+    using Runs = Span<const DrawList::Run>;
+
+    void draw(const PassContext& context, Runs solid, Runs blended) const;
 
     const Frame& frame_;
     SurfacePass kind_;

@@ -9,77 +9,14 @@
 namespace kachel {
 namespace {
 
-// Sixteen bits of perspective depth are no coarser than a texel up to this ratio of far to near.
-constexpr float kMaxSpotDepthRatio = 128;
-constexpr float kWidestSpot = radians(160);
-/// As a share of the whole scene.
-constexpr float kLargestFixture = 0.125F;
-/// The filter must not reach into the next tile.
-constexpr float kBorderTexels = 2;
-
-Affine facing(Vec3 position, Vec3 direction) {
-    Transform transform = Transform::look_at(Vec3(0), direction);
-    transform.position = position;
-    return Affine::of(transform.matrix());
-}
-
-/// In the light's own axes, around everything that can cast a shadow. A flat floor below all else cannot, and is often
-/// far larger than what stands on it.
-Bounds caster_bounds(const SceneState& scene, Vec3 direction, ScopeMask scopes) {
-    const Mat4 to_light = glm::transpose(facing(Vec3(0), direction).matrix());
-    const float ground =
-        direction.y < 0 ? scene.bounds.min.y + 1e-5F * glm::length(scene.bounds.half_size()) : -kInfinity;
-    Bounds casters;
-    for (size_t item = 0; item < scene.items.size(); ++item) {
-        const Bounds box = scene.boxes.get(item);
-        if (box.max.y > ground && (scene.items[item].scopes & scopes).any()) casters.add(box.transformed(to_light));
-    }
-    return casters.empty() ? Bounds{Vec3(-1), Vec3(1)} : casters;
-}
-
-/// How far a spot light's own fixture reaches in front of it: a small mesh around the light, such as a bulb or a cover,
-/// which would otherwise put everything in shadow. 0 if it has none.
-float fixture_depth(const SceneState& scene, const SceneState::PlacedLight& placed) {
-    const float scene_radius = glm::length(scene.bounds.half_size());
-    float depth = 0;
-    for (size_t item = 0; item < scene.items.size(); ++item) {
-        const Bounds box = scene.boxes.get(item);
-        if (box.empty() || glm::clamp(placed.position, box.min, box.max) != placed.position) continue;
-        if (glm::length(box.half_size()) > scene_radius * kLargestFixture) continue;
-        const float far_side = glm::dot(box.center() - placed.position, placed.direction) +
-                               glm::dot(box.half_size(), glm::abs(placed.direction));
-        depth = std::max({depth, far_side * 1.01F, scene_radius / kMaxSpotDepthRatio});
-    }
-    return depth;
-}
-
-std::pair<View, Vec2> aim_light(const SceneState& scene, const SceneState::PlacedLight& placed, ScopeMask scopes,
-                                int side) {
-    const float widening = float(side) / (float(side) - 4 * kBorderTexels);
-    Camera camera;
-    if (placed.light.type == Light::Type::Spot) {
-        const float slope = std::tan(std::clamp(placed.light.outer_cone, 0.001F, kWidestSpot / 2)) * widening;
-        camera.vertical_fov = 2 * std::atan(slope);
-        camera.near_plane = fixture_depth(scene, placed);
-        const Bounds reach{placed.position - placed.light.range, placed.position + placed.light.range};
-        const Bounds lit{glm::max(reach.min, scene.bounds.min), glm::min(reach.max, scene.bounds.max)};
-        return {View::of(camera, facing(placed.position, placed.direction), 1, lit, kMaxSpotDepthRatio),
-                {0, 2 * slope / float(side)}};
-    }
-    const Bounds casters = caster_bounds(scene, placed.direction, scopes);
-    const Vec3 half = glm::max(casters.half_size(), Vec3(0.01F * glm::length(casters.half_size()) + 1e-12F)) * widening;
-    camera.projection = Camera::Projection::Orthographic;
-    camera.half_height = half.y;
-    camera.near_plane = -half.z;
-    camera.far_plane = half.z;
-    const Vec3 center(facing(Vec3(0), placed.direction).matrix() * Vec4(casters.center(), 1));
-    return {View::of(camera, facing(center, placed.direction), half.x / half.y, {}, 1),
-            {2 * std::max(half.x, half.y) / float(side), 0}};
+/// A repair loads what it stores, so it pays for less than half of the map.
+uint64_t most_worth_repairing(Size size) {
+    return (size.area() - 1) / 2;
 }
 
 }  // namespace
 
-bool Shadows::aim(const SceneState& scene, const std::vector<SceneState::PlacedLight>& lights, ScopeMask scopes,
+void Shadows::aim(const SceneState& scene, const std::vector<SceneState::PlacedLight>& lights, ScopeMask scopes,
                   int tile_side, const Capabilities& capabilities) {
     const int count = int(lights.size());
     columns_ = std::max(int(std::ceil(std::sqrt(float(count)))), 1);
@@ -87,31 +24,43 @@ bool Shadows::aim(const SceneState& scene, const std::vector<SceneState::PlacedL
     wanted_size_ = count == 0 ? Size() : Size{columns_ * tile_side, (count + columns_ - 1) / columns_ * tile_side};
 
     const bool reshaped = tiles_.size() != lights.size() || tile_side_ != tile_side || scopes_ != scopes;
-    stale_ |= reshaped || scene.structure_version > drawn_version_ ||
-              !capabilities.optimizations.has(Optimization::KeptShadows);
     tiles_.resize(lights.size());
     tile_side_ = tile_side;
     scopes_ = scopes;
+    is_stale_ |= reshaped;
     if (reshaped ||
         std::max({scene.motion_version, scene.lighting_version, scene.structure_version}) > aimed_version_ ||
         scene.lights.size() > kMaxLights) {  // Which of so many are drawn follows the camera.
         for (size_t index = 0; index < lights.size(); ++index) {
-            Tile& tile = tiles_[index];
-            const Mat4 before = tile.view.view_projection;
-            std::tie(tile.view, tile.texel) = aim_light(scene, lights[index], scopes, tile_side);
-            tile.view.scopes = scopes;
-            stale_ = stale_ || before != tile.view.view_projection ||
-                     scene.changes.any_since(aimed_version_,
-                                             [&](const Bounds& box) { return tile.view.frustum.touches(box); });
+            ShadowFit& fit = tiles_[index].fit;
+            const Mat4 before = fit.view.view_projection;
+            fit = ShadowFit::of(scene, lights[index], scopes, tile_side);
+            fit.view.scopes = scopes;
+            is_stale_ |= before != fit.view.view_projection;
+            if (!is_stale_) damage_ = damage_.united(damage_in(scene, index));
         }
     }
     aimed_version_ = scene.version;
-    return stale_ && count > 0;
+
+    const Optimizations optimizations = capabilities.optimizations;
+    const uint64_t most = optimizations.has(Optimization::ShadowRepair) ? most_worth_repairing(wanted_size_) : 0;
+    if (is_stale_ || !optimizations.has(Optimization::KeptShadows) || damage_.size().area() > most)
+        damage_ = Rect::covering(wanted_size_);
 }
 
-void Shadows::mark_drawn(const SceneState& scene) {
-    stale_ = false;
-    drawn_version_ = scene.version;
+Rect Shadows::damage_in(const SceneState& scene, size_t tile) const {
+    const Rect place = rect_of(tile);
+    Damage damage(tiles_[tile].fit.view, place.size(), most_worth_repairing(place.size()));
+    const bool is_whole = any_change_since(scene, aimed_version_, [&](const Bounds& box) {
+        damage.add(box);
+        return damage.is_whole();
+    });
+    const Rect rect = damage.rect();
+    return is_whole ? place : Rect{place.x + rect.x, place.y + rect.y, rect.width, rect.height};
+}
+
+void Shadows::add_shadows_of(const Bounds& caster, const SceneState& scene, Damage& damage) const {
+    for (const Tile& tile : tiles_) damage.add(tile.fit.reach_of(caster, scene.bounds));
 }
 
 Rect Shadows::rect_of(size_t tile) const {
@@ -123,9 +72,21 @@ void Shadows::forget() {
     invalidate();
 }
 
+Result<CompiledGraph> Shadows::compile(Device& device, bool repairs) {
+    Graph graph;
+    const TargetId map =
+        graph.import({texture_}, device.describe(texture_), {repairs ? Contents::Valid : Contents::Undefined});
+    Graph::Pass& pass = graph.add_pass("shadow map").replaces(map);
+    if (repairs) pass.within({0, 0, 1, 1});  // Each frame moves it.
+    pass.draws([this](const PassContext& context) { draw_tiles(context.queue); });
+    return CompiledGraph::compile(device, std::move(graph));
+}
+
 Result<void> Shadows::allocate(Device& device) {
     if (!needs_another_texture()) return {};
-    graph_.reset();
+    last_run_ = nullptr;
+    whole_.reset();
+    repair_.reset();
     texture_ = {};
     size_ = {};
     if (wanted_size_.empty()) return {};
@@ -133,30 +94,60 @@ Result<void> Shadows::allocate(Device& device) {
     TextureDesc desc{wanted_size_, Format::D16, TextureUsage::Attachment};
     desc.label = "shadow map";
     KACHEL_ASSIGN(texture_, device.create_texture(desc));
-    Graph graph;
-    const TargetId map = graph.import({texture_}, desc, {Contents::Undefined});
-    graph.add_pass("shadow map").replaces(map).draws([this](const PassContext& context) { draw(context.queue); });
-    KACHEL_ASSIGN(graph_, CompiledGraph::compile(device, std::move(graph)));
+    KACHEL_ASSIGN(whole_, compile(device, false));
     size_ = wanted_size_;
+    damage_ = Rect::covering(size_);
+    return {};
+}
+
+Result<void> Shadows::prewarm_repairs(Device& device) {
+    if (texture_ && !repair_) {
+        KACHEL_ASSIGN(repair_, compile(device, true));
+    }
     return {};
 }
 
 Result<void> Shadows::prepare(Pool& pool, Queue& queue, const SceneState& scene, const Frame& frame) {
+    last_run_ = nullptr;
+    if (tiles_.empty() || damage_.empty()) return {};
+    if (is_repair()) {
+        KACHEL_TRY(prewarm_repairs(pool.device()));
+        repair_->set_area(damage_);
+    }
     poses_ = frame.view_bindings.textures[PoseSlot];
-    for (Tile& tile : tiles_) KACHEL_TRY(tile.list.update(pool.device(), queue, scene, *frame.resident, tile.view));
+    for (size_t index = 0; index < tiles_.size(); ++index) {
+        Tile& tile = tiles_[index];
+        const Rect place = rect_of(index);
+        const Rect area = damage_.intersection(place);
+        if (area.empty()) continue;
+        KACHEL_TRY(tile.list.update(pool.device(), queue, scene, *frame.resident, tile.fit.view));
+        if (!is_repair()) continue;
+        const Rect within_tile{area.x - place.x, area.y - place.y, area.width, area.height};
+        tile.cropped.update(tile.list, scene, frustum_through(tile.fit.view, place.size(), within_tile));
+    }
     return surfaces_.prepare(pool, *frame.resident, {SurfacePass::Shadow});
 }
 
-void Shadows::draw(Queue& queue) const {
+void Shadows::draw(Queue& queue) {
+    if (!tiles_.empty() && !damage_.empty()) {
+        last_run_ = is_repair() ? &*repair_ : &*whole_;
+        last_run_->run(queue);
+    }
+    is_stale_ = false;
+    damage_ = {};
+}
+
+void Shadows::draw_tiles(Queue& queue) const {
     for (size_t index = 0; index < tiles_.size(); ++index) {
+        if (damage_.intersection(rect_of(index)).empty()) continue;
         const Tile& tile = tiles_[index];
-        BindGroup bindings{{queue.push_uniforms(ViewUniforms{tile.view.view_projection})}};
+        BindGroup bindings{{queue.push_uniforms(ViewUniforms{tile.fit.view.view_projection})}};
         bindings.textures[PoseSlot] = poses_;
         queue.set_bind_group(kViewGroup, bindings);
         queue.set_viewport(rect_of(index));
         queue.set_scissor(rect_of(index));
-        surfaces_.draw(queue, tile.list, tile.list.solid());
-        surfaces_.draw(queue, tile.list, tile.list.blended());
+        surfaces_.draw(queue, tile.list, is_repair() ? tile.cropped.solid() : tile.list.solid());
+        surfaces_.draw(queue, tile.list, is_repair() ? tile.cropped.blended() : tile.list.blended());
     }
 }
 
@@ -168,14 +159,14 @@ Result<void> Shadows::bind(Pool& pool, Queue& queue, ViewUniforms& uniforms, Bin
         const Rect rect = rect_of(index);
         const Vec2 half = uniforms.shadow_texel * (float(tile_side_) / 2);
         const Vec2 center = uniforms.shadow_texel * Vec2(rect.x, rect.y) + half;
-        const Vec2 inside = half - uniforms.shadow_texel * kBorderTexels;
-        const Mat4 clip = glm::transpose(tiles_[index].view.view_projection);
+        const Vec2 inside = half - uniforms.shadow_texel * kShadowBorderTexels;
+        const Mat4 clip = glm::transpose(tiles_[index].fit.view.view_projection);
         block[index] = {clip[0] * half.x + clip[3] * center.x,
                         clip[1] * -half.y + clip[3] * center.y,
                         (clip[2] + clip[3]) * 0.5F,
                         clip[3],
                         Vec4(center - inside, center + inside),
-                        Vec4(tiles_[index].texel, 0, 0)};
+                        Vec4(tiles_[index].fit.texel, 0, 0)};
     }
     bindings.uniforms[ShadowsSlot] = queue.push_uniform_bytes(as_bytes(Span(block.data(), tiles_.size())));
     KACHEL_ASSIGN(const SamplerHandle comparing, pool.assets().sampler({Sampling::clamped(), Compare::LessEqual}));

@@ -4,58 +4,73 @@
 #include <vector>
 
 #include "kachel/graph/compiled_graph.h"
+#include "render/cropped_list.h"
+#include "render/damage.h"
 #include "render/frame.h"
+#include "render/passes/shadow_fit.h"
 
 namespace kachel {
 
 /// One depth texture with a tile for each light. The tiles are fitted to the scene and not to the camera, so the map is
-/// kept until a light or something in its view changes.
+/// kept, and repaired where something in a light's view has changed.
 class Shadows {
 public:
-    /// Aims the tiles, without touching the GPU. Returns whether the map must be drawn again.
-    bool aim(const SceneState& scene, const std::vector<SceneState::PlacedLight>& lights, ScopeMask scopes,
+    /// Aims the tiles and notes what must be drawn again, without touching the GPU.
+    void aim(const SceneState& scene, const std::vector<SceneState::PlacedLight>& lights, ScopeMask scopes,
              int tile_side, const Capabilities& capabilities);
+    /// Whether any shadow may differ from those last drawn, and not only those of what has changed.
+    bool is_stale() const { return is_stale_ && !tiles_.empty(); }
+    /// Adds wherever something in `caster` can throw a shadow.
+    void add_shadows_of(const Bounds& caster, const SceneState& scene, Damage& damage) const;
 
-    void invalidate() { stale_ = true; }
+    /// Call it before `aim`.
+    void invalidate() { is_stale_ = true; }
     /// For when the map and the draw lists have lost their contents.
     void forget();
 
     bool needs_another_texture() const { return size_ != wanted_size_; }
     /// Makes the map, or drops it if no light needs one.
     Result<void> allocate(Device& device);
-    /// Call it before any pass of the frame, if `aim` returned true.
+    /// Makes the program that the first repair would.
+    Result<void> prewarm_repairs(Device& device);
+    /// Call it before any pass of the frame.
     Result<void> prepare(Pool& pool, Queue& queue, const SceneState& scene, const Frame& frame);
     Result<void> bind(Pool& pool, Queue& queue, ViewUniforms& uniforms, BindGroup& bindings) const;
+    /// Brings the map up to date, which often takes no pass.
+    void draw(Queue& queue);
 
     /// Null if there is no map.
     TextureHandle texture() const { return texture_; }
-    CompiledGraph& graph() { return *graph_; }
-    const CompiledGraph& graph() const { return *graph_; }
-
-    void mark_drawn(const SceneState& scene);
+    /// Null if the last frame kept the map as it was.
+    const CompiledGraph* last_run() const { return last_run_; }
 
 private:
     struct Tile {
-        View view;
-        Vec2 texel;  ///< A texel's size in the world: x, plus y times the distance.
+        ShadowFit fit;
         DrawList list;
+        CroppedList cropped;
     };
 
     Rect rect_of(size_t tile) const;
-    void draw(Queue& queue) const;
+    Rect damage_in(const SceneState& scene, size_t tile) const;
+    bool is_repair() const { return damage_ != Rect::covering(size_); }
+    Result<CompiledGraph> compile(Device& device, bool repairs);
+    void draw_tiles(Queue& queue) const;
 
     std::vector<Tile> tiles_;
     int tile_side_ = 0;
     int columns_ = 1;
     Size wanted_size_;
-    bool stale_ = true;
+    bool is_stale_ = true;
+    Rect damage_;  ///< Of the map, since it was last drawn.
     uint64_t aimed_version_ = 0;
-    uint64_t drawn_version_ = 0;
     ScopeMask scopes_ = ScopeMask::none();
 
     Size size_;
     Texture texture_;
-    std::optional<CompiledGraph> graph_;
+    std::optional<CompiledGraph> whole_;
+    std::optional<CompiledGraph> repair_;
+    CompiledGraph* last_run_ = nullptr;
     Surfaces surfaces_;
     SampledTexture poses_;
 };

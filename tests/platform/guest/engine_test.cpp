@@ -121,6 +121,23 @@ TEST_F(Screens, TwoHeadsShowTwoCamerasOfOneScene) {
     EXPECT_FALSE(*displays[0].draw(scene)) << "nothing has changed";
 }
 
+TEST_F(Screens, EachBufferGetsOnlyWhatItLacks) {
+    start_engine();
+    settings.samples = 1;
+    scene.set_transform(ring, {{-1, -0.5F, 0}, glm::angleAxis(1.0F, Vec3(1, 0, 0)), Vec3(0.2F)});
+    Display display = open(0);
+    int partial = 0;
+    for (int frame = 0; frame < 8; ++frame) {
+        move_ring();
+        // It does not wait for the screen, so that the third buffer may get a turn.
+        EXPECT_TRUE(eventually([&] { return *display.draw(scene); }));
+        partial += display.repainted() != Rect::covering(kMode.size);
+    }
+    EXPECT_GE(partial, 5);
+    EXPECT_TRUE(eventually([&] { return display.statistics().presented_frames == 8; }));
+    expect_on_screen(0, headless(0), 1);
+}
+
 TEST_F(Screens, APanelOnItsSideGetsATurnedPicture) {
     start_engine();
     Display display = open(0);

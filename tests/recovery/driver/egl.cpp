@@ -44,9 +44,13 @@ EGLint get_error() {
     return injected_error != 0 ? std::exchange(injected_error, 0) : error;
 }
 
-Procedure get_proc_address(const char* function) {
-    const Procedure real = real_procedure(function);
-    return real ? wrap_gl(function, real) : nullptr;
+const char* query_string(EGLDisplay display, EGLint name) {
+    const char* real = KACHEL_REAL(eglQueryString)(display, name);
+    if (!real || name != EGL_EXTENSIONS || display == EGL_NO_DISPLAY) return real;
+    const std::lock_guard guard(ledger.lock);
+    thread_local std::string extensions;
+    extensions = real + (" " + ledger.more_extensions);
+    return extensions.c_str();
 }
 
 EGLDisplay get_display(EGLNativeDisplayType /*native*/) {
@@ -128,14 +132,17 @@ EGLSurface create_pbuffer_surface(EGLDisplay display, EGLConfig config, const EG
 }
 
 EGLSurface create_window_surface(EGLDisplay display, EGLConfig config, EGLNativeWindowType native, const EGLint* more) {
-    std::vector<EGLint> attributes{EGL_WIDTH, kPbufferSide, EGL_HEIGHT, kPbufferSide};
+    auto* window = reinterpret_cast<Window*>(native);  // NOLINT(performance-no-int-to-ptr)
+    std::unique_lock guard(ledger.lock);
+    std::vector<EGLint> attributes{EGL_WIDTH, std::max(window->size.width, kPbufferSide), EGL_HEIGHT,
+                                   std::max(window->size.height, kPbufferSide)};
+    guard.unlock();
     for (; more && *more != EGL_NONE; more += 2) attributes.insert(attributes.end(), more, more + 2);
     attributes.push_back(EGL_NONE);
     EGLSurface surface = create_pbuffer_surface(display, config, attributes.data());
     if (surface == EGL_NO_SURFACE) return surface;
 
-    const std::lock_guard guard(ledger.lock);
-    auto* window = reinterpret_cast<Window*>(native);  // NOLINT(performance-no-int-to-ptr)
+    guard.lock();
     for (const auto& [other, its_window] : ledger.surfaces) {
         if (its_window == window) ledger.violations.emplace_back("a window was given a second surface");
     }
@@ -148,12 +155,19 @@ EGLSurface create_window_surface(EGLDisplay display, EGLConfig config, EGLNative
 EGLBoolean destroy_surface(EGLDisplay display, EGLSurface surface) {
     const std::lock_guard guard(ledger.lock);
     if (ledger.surfaces.erase(surface) == 0) ledger.violations.emplace_back("a surface was destroyed twice");
+    ledger.swap_chains.erase(surface);
     return KACHEL_REAL(eglDestroySurface)(display, surface);
 }
 
 EGLBoolean query_surface(EGLDisplay display, EGLSurface surface, EGLint name, EGLint* value) {
     const std::lock_guard guard(ledger.lock);
     const Window* window = ledger.surfaces.at(surface);
+    if (window && window->buffer_age && name == EGL_BUFFER_AGE_EXT) {
+        if (!current || current->window != window) return refuse(EGL_BAD_SURFACE);
+        ledger.swap_chains[surface].age_was_asked = true;
+        *value = *window->buffer_age;
+        return EGL_TRUE;
+    }
     if (!window || (name != EGL_WIDTH && name != EGL_HEIGHT))
         return KACHEL_REAL(eglQuerySurface)(display, surface, name, value);
     *value = name == EGL_WIDTH ? window->size.width : window->size.height;
@@ -177,7 +191,20 @@ Image read_window(Size size) {
     return image;
 }
 
-EGLBoolean swap_buffers(EGLDisplay /*display*/, EGLSurface surface) {
+/// Kachel gives one at most, in the current window.
+std::optional<Rect> rect_from(const EGLint* rects, EGLint count) {
+    if (count == 0) return {};
+    return Rect{rects[0], current->window->size.height - rects[1] - rects[3], rects[2], rects[3]};
+}
+
+EGLBoolean set_damage_region(EGLDisplay /*display*/, EGLSurface surface, EGLint* rects, EGLint count) {
+    const std::lock_guard guard(ledger.lock);
+    if (!ledger.offers("EGL_KHR_partial_update") || !ledger.swap_chains[surface].limit_to(*rect_from(rects, count)))
+        ledger.violations.emplace_back("a damage region was set without its extension, twice, or before the age");
+    return EGL_TRUE;
+}
+
+EGLBoolean swap_with_damage(EGLDisplay /*display*/, EGLSurface surface, const EGLint* rects, EGLint count) {
     Window* window = current ? current->window : nullptr;
     if (!window) return refuse(EGL_BAD_SURFACE);
     ledger.wait_while([&] { return window->holds_swaps; });
@@ -186,12 +213,29 @@ EGLBoolean swap_buffers(EGLDisplay /*display*/, EGLSurface surface) {
     if (std::exchange(window->fails_next_swap, false) || ledger.surfaces.at(surface) != window)
         return refuse(EGL_BAD_SURFACE);
     const Size size = window->size;
+    const bool takes_turns = window->buffer_age.has_value();
     guard.unlock();
     Image picture = read_window(size);
+    if (takes_turns) fill_window_with_junk();
     guard.lock();
-    window->picture = std::move(picture);
+    if (takes_turns) {
+        ledger.swap_chains[surface].swap(std::move(picture), rect_from(rects, count), *window);
+    } else {
+        window->picture = std::move(picture);
+    }
     ++window->swaps;
     return EGL_TRUE;
+}
+
+EGLBoolean swap_buffers(EGLDisplay display, EGLSurface surface) {
+    return swap_with_damage(display, surface, nullptr, 0);
+}
+
+Procedure get_proc_address(const char* function) {
+    if (std::strstr(function, "eglSwapBuffersWithDamage")) return reinterpret_cast<Procedure>(swap_with_damage);
+    if (std::strstr(function, "eglSetDamageRegion")) return reinterpret_cast<Procedure>(set_damage_region);
+    const Procedure real = real_procedure(function);
+    return real ? wrap_gl(function, real) : nullptr;
 }
 
 /// Null for a function that is only counted.
@@ -207,6 +251,7 @@ void* replacement(std::string_view function) {
         {"eglGetError", reinterpret_cast<void*>(get_error)},
         {"eglGetProcAddress", reinterpret_cast<void*>(get_proc_address)},
         {"eglMakeCurrent", reinterpret_cast<void*>(make_current)},
+        {"eglQueryString", reinterpret_cast<void*>(query_string)},
         {"eglQuerySurface", reinterpret_cast<void*>(query_surface)},
         {"eglSwapBuffers", reinterpret_cast<void*>(swap_buffers)},
     };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,11 @@ public:
         int alpha_bits = 0;
         bool holds_swaps = false;
         bool fails_next_swap = false;
+        // Once it has an age, its buffers take turns. The rest is of the last swap.
+        std::optional<int> buffer_age;
+        Image buffer;  ///< All of it, whereas `picture` takes only the damage.
+        std::optional<Rect> damage_region;
+        std::optional<Rect> swap_damage;
     };
 
     virtual ~FailingDriver() = default;
@@ -63,10 +69,15 @@ public:
     /// Blocks texture uploads on every thread but the caller's.
     virtual void hold_other_threads_uploads(bool hold) = 0;
 
-    /// An `ANativeWindow*`, of at most 64x64.
+    /// Adds the extensions of buffer age and damage to displays that are opened from now on, until `behave`.
+    virtual void offer_extensions(const std::string& names) = 0;
+
+    /// An `ANativeWindow*`. It can grow to 64x64, or to its first size.
     virtual void* add_window(Size size) = 0;
     virtual Window window(void* handle) = 0;
     virtual void resize_window(void* handle, Size size) = 0;
+    /// What `eglQuerySurface` answers. Without an extension that says so, the buffer keeps nothing all the same.
+    virtual void set_buffer_age(void* handle, int age) = 0;
     virtual void hold_swaps(void* handle, bool hold) = 0;
     /// With `EGL_BAD_SURFACE`.
     virtual void fail_next_swap(void* handle) = 0;

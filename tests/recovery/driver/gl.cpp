@@ -155,6 +155,9 @@ void observe(const Call& call) {
     if (function == "BindBufferRange") current->bound[at(0)] = at(2);
     if (function == "BindFramebuffer" && at(0) != GL_READ_FRAMEBUFFER) current->bound[GL_DRAW_FRAMEBUFFER] = at(1);
     if (function == "Viewport") current->viewport = rect_at(0);
+    if (function == "Scissor") current->scissor = rect_at(0);
+    if ((function == "Enable" || function == "Disable") && at(0) == GL_SCISSOR_TEST)
+        current->scissors = function == "Enable";
     if (function == "Flush") current->group->flushed[current->id] = ledger.tally.calls;
     if (function == "BufferData" && call.arguments[2] != 0) note_upload(at(0), at(1));
     if (function == "BufferSubData") note_upload(at(0), at(2));
@@ -164,7 +167,8 @@ void observe(const Call& call) {
     if (call.starts_with("DrawArrays") || call.starts_with("DrawElements")) {
         ++ledger.tally.draws;
         ledger.last_drawn = current->group;
-        check_inside_window(call, current->viewport);
+        check_inside_window(call,
+                            current->scissors ? current->viewport.intersection(current->scissor) : current->viewport);
     }
 }
 

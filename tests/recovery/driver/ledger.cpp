@@ -41,6 +41,7 @@ public:
         ledger.gl_losses.clear();
         ledger.make_current_error = 0;
         ledger.only_uploader = {};
+        ledger.more_extensions.clear();
         for (Window& window : ledger.windows) window.holds_swaps = window.fails_next_swap = false;
     }
 
@@ -67,6 +68,11 @@ public:
         ledger.only_uploader = hold ? std::this_thread::get_id() : std::thread::id();
     }
 
+    void offer_extensions(const std::string& names) override {
+        const std::lock_guard guard(ledger.lock);
+        ledger.more_extensions = names;
+    }
+
     void* add_window(Size size) override {
         const std::lock_guard guard(ledger.lock);
         return &ledger.windows.emplace_back(Window{size});
@@ -78,6 +84,10 @@ public:
     void resize_window(void* handle, Size size) override {
         const std::lock_guard guard(ledger.lock);
         window_at(handle).size = size;
+    }
+    void set_buffer_age(void* handle, int age) override {
+        const std::lock_guard guard(ledger.lock);
+        window_at(handle).buffer_age = age;
     }
     void hold_swaps(void* handle, bool hold) override {
         const std::lock_guard guard(ledger.lock);

@@ -53,13 +53,30 @@ struct Context {
     GLenum active_unit = GL_TEXTURE0;
     std::map<GLenum, GLuint> bound;  ///< Textures by unit, buffers and framebuffers by target.
     Rect viewport;
+    Rect scissor;
+    bool scissors = false;
     FailingDriver::Window* window = nullptr;
 };
+
+/// What a window's buffers hold.
+struct SwapChain {
+    /// Returns false where `eglSetDamageRegionKHR` fails.
+    bool limit_to(Rect area);
+    void swap(Image drawn, std::optional<Rect> damage, FailingDriver::Window& window);
+
+    std::deque<Image> frames;  ///< Newest first.
+    bool age_was_asked = false;
+    std::optional<Rect> region;
+};
+
+/// In the current context, whose draw framebuffer must be the window.
+void fill_window_with_junk();
 
 struct Ledger {
     /// Counts a moment, and loses every context if that is due.
     void pass_moment(FailingDriver::Api api);
     void lose_all();
+    bool offers(const char* extension) const { return more_extensions.find(extension) != std::string::npos; }
     /// Returns once `is_held`, which is called with the lock, gives false.
     template <class IsHeld>
     void wait_while(IsHeld is_held) {
@@ -79,7 +96,9 @@ struct Ledger {
     std::vector<std::string> violations;
     std::map<EGLContext, std::shared_ptr<Context>> contexts;
     std::map<EGLSurface, FailingDriver::Window*> surfaces;  ///< Null for a plain pbuffer.
+    std::map<EGLSurface, SwapChain> swap_chains;
     std::deque<FailingDriver::Window> windows;
+    std::string more_extensions;
     std::weak_ptr<Group> last_drawn;
     std::set<uint64_t> egl_losses;
     std::set<uint64_t> gl_losses;

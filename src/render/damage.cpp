@@ -1,0 +1,107 @@
+#include "render/damage.h"
+
+#include <cmath>
+
+namespace kachel {
+namespace {
+
+/// The smallest tile of any GPU. As a multiple of 4, it also keeps a patch in step with the dither and pixel quads.
+constexpr int kTileSide = 16;
+/// For lines, points and samples off the pixel's centre.
+constexpr float kMarginPixels = 2;
+/// How far the GPU may put a vertex outside its box, as a share of its distance from the origin.
+constexpr float kPositionError = 1.0F / (1 << 15);
+
+Bounds with_position_error(const Bounds& box) {
+    const Vec3 farthest = glm::max(glm::abs(box.min), glm::abs(box.max));
+    const float error = std::max({farthest.x, farthest.y, farthest.z}) * kPositionError;
+    return {box.min - error, box.max + error};
+}
+
+bool is_beyond_near_plane(const Bounds& box, const Frustum& frustum) {
+    const Vec4 plane = frustum.planes[Frustum::kNear];
+    return glm::dot(Vec3(plane), box.center()) - glm::dot(glm::abs(Vec3(plane)), box.half_size()) + plane.w > 0;
+}
+
+/// Adds the part of `box` beyond the near plane, in device coordinates. Returns false if they are not numbers.
+bool project(const Bounds& box, const Mat4& view_projection, Bounds& projected) {
+    std::array<Vec4, 8> corners;
+    for (int index = 0; index < 8; ++index) corners[index] = view_projection * Vec4(box.corner(index), 1);
+
+    bool is_finite = true;
+    const auto add = [&](Vec4 clip) {
+        is_finite = is_finite && clip.w > 0 && std::isfinite(clip.x + clip.y + clip.w);
+        projected.add(Vec3(clip) / clip.w);
+    };
+    const auto beyond_near = [](Vec4 clip) { return clip.z + clip.w; };
+    for (int index = 0; index < 8; ++index) {
+        const Vec4 corner = corners[index];
+        if (beyond_near(corner) < 0) continue;
+        add(corner);
+        for (const int axis_bit : {1, 2, 4}) {
+            const Vec4 other = corners[index ^ axis_bit];
+            if (beyond_near(other) < 0)
+                add(glm::mix(corner, other, beyond_near(corner) / (beyond_near(corner) - beyond_near(other))));
+        }
+    }
+    return is_finite;
+}
+
+Rect tiles_around(const Bounds& device_box, Size size) {
+    const Vec2 pixels(size.width, size.height);
+    const auto to_pixels = [&](float x, float y, float margin) {
+        return glm::clamp((Vec2(x, -y) + 1.0F) / 2.0F * pixels + margin, Vec2(0), pixels) / float(kTileSide);
+    };
+    const glm::ivec2 low = glm::ivec2(to_pixels(device_box.min.x, device_box.max.y, -kMarginPixels)) * kTileSide;
+    const glm::ivec2 high =
+        glm::ivec2(glm::ceil(to_pixels(device_box.max.x, device_box.min.y, kMarginPixels))) * kTileSide;
+    return Rect{low.x, low.y, high.x - low.x, high.y - low.y}.intersection(Rect::covering(size));
+}
+
+}  // namespace
+
+void Damage::add_hull(Span<const Bounds> boxes) {
+    Bounds around;
+    for (const Bounds& box : boxes) around.add(box);
+    if (around.empty()) return;
+    around = with_position_error(around);
+    const bool is_finite = std::isfinite(glm::length(around.half_size()));
+    if (is_finite && !view_.frustum.touches(around)) return;
+
+    // Clipping each box on its own would lose what lies between them.
+    if (!is_beyond_near_plane(around, view_.frustum)) boxes = {&around, 1};
+    Bounds projected;
+    const auto projects = [&](const Bounds& box) {
+        return project(with_position_error(box), view_.view_projection, projected);
+    };
+    const bool is_known = is_finite && std::all_of(boxes.begin(), boxes.end(), projects);
+    if (is_known && !projected.empty()) rect_ = rect_.united(tiles_around(projected, size_));
+    if (!is_known || rect_.size().area() > most_pixels_) rect_ = Rect::covering(size_);
+}
+
+Frustum frustum_through(const View& view, Size size, Rect area) {
+    const Vec2 pixels(size.width, size.height);
+    const Vec2 half = (Vec2(area.width, area.height) + 2 * kMarginPixels) / pixels;
+    const Vec2 center = (Vec2(2 * area.x + area.width, 2 * area.y + area.height) / pixels - 1.0F) * Vec2(1, -1);
+    Mat4 crop(1);
+    for (int axis = 0; axis < 2; ++axis) {
+        crop[axis][axis] = 1 / half[axis];
+        crop[3][axis] = -center[axis] / half[axis];
+    }
+    return Frustum::of(crop * view.view_projection);
+}
+
+void DamageHistory::add(Rect damage) {
+    std::copy_backward(newest_first_.begin(), newest_first_.end() - 1, newest_first_.end());
+    newest_first_[0] = damage;
+    count_ = std::min(count_ + 1, int(newest_first_.size()));
+}
+
+Rect DamageHistory::missing_at(int age, Size size) const {
+    if (age < 1 || age > count_) return Rect::covering(size);
+    Rect missing;
+    for (int back = 0; back < age; ++back) missing = missing.united(newest_first_[back]);
+    return missing.intersection(Rect::covering(size));
+}
+
+}  // namespace kachel

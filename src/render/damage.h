@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "render/view.h"
+
+/// From what has changed in a scene to the pixels that must be drawn again.
+namespace kachel {
+
+/// Whether something that has changed since `version` lay or lies in a box that satisfies `matters`.
+template <class Matters>
+bool any_change_since(const SceneState& scene, uint64_t version, Matters matters) {
+    if (scene.changes.any_since(version, matters)) return true;
+    if (scene.structure_version <= version) return false;
+    // The log has no entry for a material that was set.
+    for (size_t index = 0; index < scene.items.size(); ++index) {
+        const SceneState::Item& item = scene.items[index];
+        if (item.geometry && scene.materials[item.material].version > version && matters(scene.boxes.get(index)))
+            return true;
+    }
+    return false;
+}
+
+/// The convex hull of a few boxes.
+class Hull {
+public:
+    void add(const Bounds& box) { boxes_.at(count_++) = box; }
+    Span<const Bounds> boxes() const { return {boxes_.data(), count_}; }
+
+private:
+    std::array<Bounds, 14> boxes_;
+    size_t count_ = 0;
+};
+
+/// Gathers the pixels of one view that boxes can touch, as one rectangle of whole tiles.
+class Damage {
+public:
+    /// Past `most_pixels`, it counts as all of them.
+    Damage(const View& view, Size size, uint64_t most_pixels) : view_(view), size_(size), most_pixels_(most_pixels) {}
+
+    void add(const Bounds& box) { add_hull({&box, 1}); }
+    void add(const Hull& hull) { add_hull(hull.boxes()); }
+    bool is_whole() const { return rect_ == Rect::covering(size_); }
+    Rect rect() const { return rect_; }
+
+private:
+    void add_hull(Span<const Bounds> boxes);
+
+    const View& view_;
+    Size size_;
+    uint64_t most_pixels_;
+    Rect rect_;
+};
+
+/// What a view of `size` pixels sees through `area`, and a little more.
+Frustum frustum_through(const View& view, Size size, Rect area);
+
+/// The damage of the last few frames, for outputs whose buffers take turns.
+class DamageHistory {
+public:
+    void add(Rect damage);
+    /// What a buffer lacks that holds the picture of `age` frames ago, the newest damage included. An age of 0 means
+    /// that it holds nothing.
+    Rect missing_at(int age, Size size) const;
+
+private:
+    std::array<Rect, 8> newest_first_;
+    int count_ = 0;
+};
+
+}  // namespace kachel
