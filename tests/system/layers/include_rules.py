@@ -15,8 +15,8 @@ MUST_NOT_KNOW = {
     "graph": {"asset", "platform"},
 }
 
-# What follows or measures other programs' calls.
-WATCH_THE_API = ("tools/doctor/", "bench/doctor/")
+# What follows or measures other programs' calls, and the baseline that is written by hand.
+WATCH_THE_API = ("tools/doctor/", "bench/doctor/", "bench/peers/raw_gles/")
 
 # The headers of graphics APIs and of back ends, and the only folders that may include them.
 CONFINED = {
