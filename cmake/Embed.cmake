@@ -22,3 +22,13 @@ function(kachel_embed target name)
   target_sources(${target} PRIVATE ${output})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
+
+# kachel_embed_bytes(TARGET NAME.bin) writes NAME.inc for TARGET to include: the file's bytes, with commas.
+function(kachel_embed_bytes target file)
+  cmake_path(GET file STEM name)
+  file(READ ${file} digits HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
+  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "${bytes}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

@@ -12,3 +12,4 @@ kachel_embed(kachel_render render_shaders
   shaders/display_color.glsl shaders/lighting.glsl shaders/material.glsl shaders/motion_blur.frag shaders/shadows.glsl
   shaders/surface.frag shaders/surface.vert shaders/varyings.glsl shaders/velocity.glsl shaders/view.glsl
   shaders/copy.frag shaders/panel.glsl shaders/thumbnail.frag)
+kachel_embed_bytes(kachel_render brdf_table.bin)

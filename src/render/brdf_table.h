@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include "kachel/base/span.h"
 
 namespace kachel {
 
@@ -9,6 +8,6 @@ inline constexpr int kBrdfTableSide = 32;
 
 /// How much of an even light the specular lobe reflects: two half floats, for an F0 of 1 and of 0.
 /// N·V runs across from edge to edge. Roughness runs down, from 0 at the first texel's centre to 1 at the last's.
-std::vector<uint32_t> make_brdf_table();
+Bytes brdf_table_texels();
 
 }  // namespace kachel

@@ -13,9 +13,21 @@ TextureDesc labelled(TextureDesc desc, const char* label) {
     return desc;
 }
 
-Blob halved(std::shared_ptr<const Image> image, ColorEncoding encoding, int times) {
-    for (; times > 0; --times) image = std::make_shared<const Image>(halve(*image, encoding));
-    return {as_bytes(image->pixels), image};
+/// The driver makes mip levels by drawing them, with a shader that it must first compile. That pays off only above
+/// this.
+constexpr size_t kMostPixelsHalvedHere = 512 * 512;
+
+/// The `levels` mip levels after the first `dropped`; or only the first of them, if the driver is to make the rest.
+Blob mip_levels(std::shared_ptr<const Image> image, ColorEncoding encoding, int dropped, int levels) {
+    for (; dropped > 0; --dropped) image = std::make_shared<const Image>(halve(*image, encoding));
+    if (levels == 1 || image->size.area() > kMostPixelsHalvedHere) return {as_bytes(image->pixels), image};
+    std::vector<uint8_t> pixels;
+    pixels.reserve(2 * image->pixels.size());
+    for (int level = 0; level < levels; ++level) {
+        if (level > 0) image = std::make_shared<const Image>(halve(*image, encoding));
+        pixels.insert(pixels.end(), image->pixels.begin(), image->pixels.end());
+    }
+    return Blob::owning(std::move(pixels));
 }
 
 Blob joined_levels(const Environment& environment) {
@@ -50,9 +62,10 @@ struct ImageUse {
 
         GpuImage uploaded{image};
         for (int level = 0; level < desc.level_count(); ++level) uploaded.bytes += desc.bytes_at(level);
-        KACHEL_ASSIGN(uploaded.texture, maker.create_texture(desc, Source([use = *this, dropped] {
-                                                                 return halved(use.image, use.encoding, dropped);
-                                                             })));
+        const Source source([use = *this, dropped, levels = desc.level_count()] {
+            return mip_levels(use.image, use.encoding, dropped, levels);
+        });
+        KACHEL_ASSIGN(uploaded.texture, maker.create_texture(desc, source));
         return uploaded;
     }
 
@@ -210,7 +223,7 @@ Result<SamplerHandle> GpuAssets::sampler(const SamplerDesc& desc) {
 Result<SampledTexture> GpuAssets::brdf_table() {
     if (!brdf_table_) {
         const TextureDesc desc = labelled({{kBrdfTableSide, kBrdfTableSide}, Format::RG16F}, "BRDF table");
-        KACHEL_ASSIGN(brdf_table_, device_.create_texture(desc, make_brdf_table()));
+        KACHEL_ASSIGN(brdf_table_, device_.create_texture(desc, Blob{brdf_table_texels()}));
     }
     KACHEL_ASSIGN(const SamplerHandle linear, sampler({Sampling::clamped()}));
     return SampledTexture{brdf_table_, linear};

@@ -44,7 +44,8 @@ private:
 Image halve(const Image& image, ColorEncoding encoding) {
     KACHEL_ASSERT(!image.size.empty() && image.pixels.size() == image.size.area() * 4,
                   "an image has four bytes for each pixel, and at least one pixel");
-    const TransferTables tables(encoding);
+    static const TransferTables srgb(ColorEncoding::Srgb), linear(ColorEncoding::Linear);
+    const TransferTables& tables = encoding == ColorEncoding::Srgb ? srgb : linear;
     const auto read = [&](int x, int y) {
         const uint8_t* pixel = &image.pixels[(size_t(y) * image.size.width + x) * 4];
         return Vec4(tables.decode(pixel[0]), tables.decode(pixel[1]), tables.decode(pixel[2]), pixel[3]);
