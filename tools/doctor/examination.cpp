@@ -110,7 +110,7 @@ private:
         ledger_.end_frame(end);
         FrameLog& log = results_.report.frames;
         const bool is_alone = log.count() == frame_count_++;
-        if (!end.is_steady && is_alone) log.mark_all_as_startup();
+        if (end.steady_frames <= 1 && is_alone) log.mark_all_as_startup();
         FrameTraffic frame = frames_.finish_frame();
         frame.is_startup = !end.is_steady;
         log.add(std::move(frame));

@@ -26,7 +26,8 @@ Ledger::Example* Ledger::count(const Sighting& sighting) {
     if (!found || found->is_acquitted) return nullptr;
     found->when = sighting.when;
     const uint64_t frame = sighting.origin.frame;
-    Tally& tally = found->tallies[std::min(frame, first_steady_frame())];
+    // The first steady frame may yet be taken back, so it has a tally of its own.
+    Tally& tally = found->tallies[std::min(frame, first_steady_frame() + 1)];
     if (tally.count == 0 || frame > tally.last_frame) ++tally.frames;
     tally.last_frame = std::max(tally.last_frame, frame);
     tally.bytes += sighting.bytes;
@@ -57,7 +58,7 @@ void Ledger::yield(const Rule& rule, uint64_t key, const Rule& to_rule, uint64_t
 
 void Ledger::end_frame(const FrameEnd& end) {
     frames_ = end.frame + 1;
-    steady_frames_ = end.is_steady ? steady_frames_ + 1 : 0;
+    steady_frames_ = end.steady_frames;
 }
 
 std::optional<Ledger::Tally> Ledger::verdict_on(const Entry& entry) const {

@@ -72,7 +72,7 @@ private:
         Origin origin;
         Text text;
     };
-    /// The sightings of one start-up frame, or of all the steady ones.
+    /// The sightings of one frame, or of all after the first steady one.
     struct Tally {
         Example first;
         uint64_t count = 0;
@@ -83,7 +83,7 @@ private:
     struct Entry {
         When when = When::Steady;
         bool is_acquitted = false;
-        std::map<uint64_t, Tally> tallies;  ///< By frame, up to the first steady one.
+        std::map<uint64_t, Tally> tallies;  ///< By frame.
         std::vector<Edit> edits;
         std::vector<Mark> marks;
         std::pair<const Rule*, uint64_t> yields_to;

@@ -139,7 +139,8 @@ struct Synchronize : Event {
 
 struct FrameEnd {
     uint64_t frame = 0;
-    bool is_steady = false;  ///< One that is not makes all before it start-up too.
+    bool is_steady = false;
+    uint64_t steady_frames = 0;  ///< Up to this one. Those before them are start-up, whatever was said then.
     Origin origin;
 };
 

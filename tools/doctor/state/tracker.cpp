@@ -7,9 +7,6 @@
 namespace kachel::doctor {
 namespace {
 
-/// A program that still makes programs and images after this many frames always will.
-constexpr uint64_t kMaxStartupFrames = 10;
-
 const Handlers& handlers() {
     static const Handlers all = [] {
         Handlers made;
@@ -83,7 +80,7 @@ void Tracker::take_egl(const Record& call, Call core) {
     if (!gl) return;
     announce_target(*gl);
     for (Observer* observer : call_observers_) observer->on_call({gl, origin_}, call, false);
-    if (clock_.tick(core)) end_frame(clock_.changed_habit() && (is_swap(core) || origin_.frame < kMaxStartupFrames));
+    if (clock_.tick(core)) end_frame(clock_.changed_habit() && (is_swap(core) || startup_.is_young()));
 }
 
 void Tracker::take_gl(ContextState& gl, const Record& call, Call core) {
@@ -104,7 +101,7 @@ void Tracker::take_gl(ContextState& gl, const Record& call, Call core) {
     if (call.is_inserted) return;  // The program did not make it.
     for (Observer* observer : call_observers_)
         observer->on_call({&gl, origin_}, call, step.sets_state && !step.changes_state);
-    if (call.error == 0 && clock_.tick(core)) end_frame(clock_.changed_habit() && origin_.frame < kMaxStartupFrames);
+    if (call.error == 0 && clock_.tick(core)) end_frame(clock_.changed_habit() && startup_.is_young());
 }
 
 void Tracker::announce_target(ContextState& gl) {
@@ -113,21 +110,15 @@ void Tracker::announce_target(ContextState& gl) {
     const TargetRef before = std::exchange(gl.announced_target, target);
     if (!before || before->framebuffer != target->framebuffer || before->draw_buffers != target->draw_buffers ||
         !before->has_same_images(*target)) {
+        ++targets_;
         process_.tell(&Observer::on_target, Event{&gl, origin_}, target);
     }
 }
 
-/// Start-up lasts until a frame makes no program or image, or just as many as the one before.
 void Tracker::end_frame(bool restarts) {
-    if (restarts) {
-        startup_began_ = origin_.frame;
-        is_steady_ = false;
-    }
-    const uint64_t age = origin_.frame - startup_began_;
-    is_steady_ |= age >= kMaxStartupFrames || (age >= 1 && process_.creations == 0) ||
-                  (age >= 2 && process_.creations == last_creations_);
-    last_creations_ = process_.creations;
-    process_.tell(&Observer::on_frame_end, FrameEnd{origin_.frame, is_steady_, origin_});
+    if (restarts) startup_.restart();
+    const uint64_t steady_frames = startup_.end_frame({process_.creations, std::exchange(targets_, 0)});
+    process_.tell(&Observer::on_frame_end, FrameEnd{origin_.frame, steady_frames > 0, steady_frames, origin_});
     process_.begin_frame();
     ++origin_.frame;
 }

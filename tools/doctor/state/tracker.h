@@ -1,6 +1,7 @@
 #pragma once
 
 #include "state/process_state.h"
+#include "state/startup.h"
 #include "stream/frame_clock.h"
 
 namespace kachel::doctor {
@@ -35,9 +36,8 @@ private:
     uint32_t last_thread_ = 0;
 
     FrameClock clock_;
-    uint64_t startup_began_ = 0;
-    int last_creations_ = -1;
-    bool is_steady_ = false;
+    Startup startup_;
+    int targets_ = 0;  ///< Bound in this frame.
 };
 
 }  // namespace kachel::doctor

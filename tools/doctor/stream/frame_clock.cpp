@@ -69,7 +69,7 @@ bool FrameClock::ends_frame(Marker marker) {
     if (is_habit) habit_ = std::max(habit_, marker);
     if (!has_work_) return false;
     if (marker < habit_) {
-        if (++passed_over_ < (habit_ == Swap ? kPatienceForSwaps : kPatience)) return false;
+        if (++passed_over_ < (last_ending_ == Swap ? kPatienceForSwaps : kPatience)) return false;
         habit_ = strongest_ = marker;
     }
     changed_habit_ = is_habit && last_ending_ != None && last_ending_ < marker;
