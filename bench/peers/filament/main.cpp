@@ -9,6 +9,7 @@
 #include <backend/PixelBufferDescriptor.h>
 #include <filament/Camera.h>
 #include <filament/Engine.h>
+#include <filament/Fence.h>
 #include <filament/IndexBuffer.h>
 #include <filament/LightManager.h>
 #include <filament/Material.h>
@@ -43,6 +44,11 @@ float3 to_vector(peers::Float3 v) {
 
 utils::Entity make_entity() {
     return utils::EntityManager::get().create();
+}
+
+/// `Engine::flushAndWait` destroys its fence while the driver's thread may still be signalling it.
+void finish_commands(Engine& engine) {
+    engine.createFence()->wait(Fence::Mode::FLUSH);
 }
 
 /// Uploads are asynchronous, so the bytes stay.
@@ -132,7 +138,7 @@ std::vector<TransformManager::Instance> add_objects(Engine& engine, Scene& scene
     std::vector<TransformManager::Instance> nodes;
     TransformManager& transforms = engine.getTransformManager();
     for (const peers::Object& object : workload.objects) {
-        if (nodes.size() % kBetweenFlushes == 0) engine.flushAndWait();
+        if (nodes.size() % kBetweenFlushes == 0) finish_commands(engine);
         const peers::Mesh& mesh = workload.meshes[object.mesh];
         const utils::Entity entity = make_entity();
         transforms.create(entity, {}, math::mat4f::translation(to_vector(workload.position(int(nodes.size()), 0))));
@@ -242,7 +248,7 @@ int main(int argc, char** argv) {
                                 {pixels.data(), pixels.size(), Texture::Format::RGBA, Texture::Type::UBYTE});
         }
         renderer.endFrame();
-        engine.flushAndWait();
+        finish_commands(engine);
         ++frame;
     } while (workload.scene != 'C' && !meter.finished());
     if (workload.scene == 'C') peers::report_first_frame();
