@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <ctime>
 #include <string>
+#include <utility>
 
 #include <kachel/kachel.h>
 
@@ -16,12 +17,24 @@ constexpr int kMeshes = 20;
 constexpr int kMaterials = 50;
 constexpr int kWarmFrames = 5;
 
-Vec3 position_of(int object, int frame) {
-    const Vec3 cell(object % 25 - 12, object / 25 % 20 - 10, object / 500 % 20 - 10);
-    return cell * 1.5F + Vec3(0.01F * float((frame + object) & 31), 0, 0);
-}
+/// Blocks of 10,000 stand in a row, so that a larger scene has no more in view. Their objects are interleaved.
+class Places {
+public:
+    explicit Places(int objects) : cells_(objects) {
+        const int blocks = (objects + 9'999) / 10'000;
+        for (int object = 0; object < objects; ++object) {
+            const int i = object / blocks;
+            cells_[object] = Vec3(i % 25 - 12, i / 25 % 20 - 10 + 400 * (object % blocks), i / 500 - 10) * 1.5F;
+        }
+    }
 
-std::vector<NodeId> populate(Scene& scene, int objects) {
+    Vec3 of(int object, int frame) const { return cells_[object] + Vec3(0.01F * float((frame + object) & 31), 0, 0); }
+
+private:
+    std::vector<Vec3> cells_;
+};
+
+std::vector<NodeId> populate(Scene& scene, const Places& places, int objects) {
     std::vector<std::shared_ptr<const Geometry>> meshes(kMeshes);
     for (int k = 0; k < kMeshes; ++k) meshes[k] = make_sphere(0.5F, 3 + k % 5, 2 + k / 5);
     std::vector<MaterialId> materials(kMaterials);
@@ -32,7 +45,7 @@ std::vector<NodeId> populate(Scene& scene, int objects) {
     }
     std::vector<NodeId> nodes(objects);
     for (int i = 0; i < objects; ++i)
-        nodes[i] = scene.add_mesh(meshes[i % kMeshes], materials[i / kMeshes % kMaterials], {position_of(i, 0)});
+        nodes[i] = scene.add_mesh(meshes[i % kMeshes], materials[i / kMeshes % kMaterials], {places.of(i, 0)});
     scene.add_light({}, Transform::look_at({1, 2, 3}, Vec3(0)));
     scene.set_environment(nullptr);
     return nodes;
@@ -44,15 +57,19 @@ int main(int argc, char** argv) {
     const std::string motion = argc > 1 ? argv[1] : "";
     const int objects = argc > 2 ? std::atoi(argv[2]) : 10'000;
     const int frames = argc > 3 ? std::atoi(argv[3]) : 100;
-    const std::string motions[] = {"none", "camera", "orbit", "inside", "one", "all", "turn"};
+    const std::string motions[] = {"none", "camera", "orbit", "inside", "one", "paint", "swap", "all", "turn"};
     if (std::count(std::begin(motions), std::end(motions), motion) == 0 || objects < 1 || frames < 1) {
-        std::fputs("usage: bench-frame none|camera|orbit|inside|one|all|turn [OBJECTS [FRAMES]]\n", stderr);
+        std::fputs("usage: bench-frame none|camera|orbit|inside|one|paint|swap|all|turn [OBJECTS [FRAMES]]\n", stderr);
         return 2;
     }
 
     Scene scene;
-    const std::vector<NodeId> nodes = populate(scene, objects);
-    const NodeId camera = scene.add_camera({}, {{0, 0, 90}});
+    const Places places(objects);
+    const std::vector<NodeId> nodes = populate(scene, places, objects);
+    const std::shared_ptr<const Geometry> ball = make_sphere(0.5F, 4, 3);
+    const MaterialId paint = scene.add_material({});
+    NodeId guest = scene.add_mesh(ball, paint);
+    const NodeId camera = scene.add_camera({Camera::Projection::Perspective, radians(45), 1, 0.1F, 200}, {{0, 0, 90}});
     Display display = Engine::create().value().create_display({64, 64}, {1}).value();
 
     std::clock_t start = 0;
@@ -62,12 +79,14 @@ int main(int argc, char** argv) {
         if (motion == "camera") scene.set_position(camera, {0.02F * float(frame & 63), 0, 90});
         if (motion == "orbit") scene.set_transform(camera, {turned * Vec3(0, 0, 90), turned});
         if (motion == "inside") scene.set_transform(camera, {{0, 0.7F, 0}, turned});
-        if (motion == "one") scene.set_position(nodes[0], position_of(0, frame));
+        if (motion == "one") scene.set_position(nodes[0], places.of(0, frame));
+        if (motion == "paint") scene.set_material(paint, {{0.03F * float(frame & 31), 0, 0, 1}});
+        if (motion == "swap") scene.remove(std::exchange(guest, scene.add_mesh(ball, paint, {places.of(0, frame)})));
         if (motion == "all") {
-            for (int i = 0; i < objects; ++i) scene.set_position(nodes[i], position_of(i, frame));
+            for (int i = 0; i < objects; ++i) scene.set_position(nodes[i], places.of(i, frame));
         }
         if (motion == "turn") {
-            for (int i = 0; i < objects; ++i) scene.set_transform(nodes[i], {position_of(i, frame), turned});
+            for (int i = 0; i < objects; ++i) scene.set_transform(nodes[i], {places.of(i, frame), turned});
         }
         display.draw(scene).value();
     }

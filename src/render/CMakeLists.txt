@@ -1,4 +1,5 @@
 kachel_add_layer(render
+  batches.cpp culling.cpp instance_buffers.cpp
   brdf_table.cpp display.cpp draw_list.cpp engine.cpp gpu_assets.cpp gpu_material.cpp gpu_mesh.cpp lighting.cpp
   motion.cpp pipelines.cpp pool.cpp renderer.cpp resident_scene.cpp settings.cpp shaders.cpp surface_variant.cpp
   surfaces.cpp view.cpp

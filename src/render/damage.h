@@ -14,10 +14,17 @@ bool any_change_since(const SceneState& scene, uint64_t version, Matters matters
     if (scene.changes.any_since(version, matters)) return true;
     if (scene.structure_version <= version) return false;
     // The log has no entry for a material that was set.
-    for (size_t index = 0; index < scene.items.size(); ++index) {
+    const auto was_set = [&](size_t index) {
         const SceneState::Item& item = scene.items[index];
-        if (item.geometry && scene.materials[item.material].version > version && matters(scene.boxes.get(index)))
-            return true;
+        return item.geometry && scene.materials[item.material].version > version && matters(scene.boxes.get(index));
+    };
+    if (scene.restructured.reaches_back_to(version)) {
+        bool found = false;
+        scene.restructured.for_each_since(version, [&](uint32_t index) { found = found || was_set(index); });
+        return found;
+    }
+    for (size_t index = 0; index < scene.items.size(); ++index) {
+        if (was_set(index)) return true;
     }
     return false;
 }

@@ -1,6 +1,7 @@
 #include "render/gpu_assets.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/fail.h"
 #include "render/brdf_table.h"
@@ -75,6 +76,16 @@ struct ImageUse {
     int max_side;
 };
 
+// Binding costs more than drawing only for a small mesh, and matters only if there are many. The last mesh that is in
+// use keeps all that it was packed with, so a pack stays below a megabyte or two.
+constexpr size_t kMostVerticesInASmallMesh = 1024;
+constexpr size_t kFewestMeshesToPack = 32;
+constexpr size_t kMostVerticesInAPack = 32768;
+
+bool is_small(const GeometryData& data) {
+    return data.positions.size() <= kMostVerticesInASmallMesh && !data.indices.empty() && data.morph_targets.empty();
+}
+
 bool uses_image(const MaterialKey& key, int slot) {
     return key.images[slot] && !(slot == BaseColorSlot && key.traits.shows_frame);
 }
@@ -83,6 +94,38 @@ bool uses_image(const MaterialKey& key, int slot) {
 
 Result<std::shared_ptr<const GpuMesh>> GpuAssets::mesh(const std::shared_ptr<const Geometry>& geometry) {
     return meshes_.get(geometry.get(), [&] { return GpuMesh::upload(device_, geometry); });
+}
+
+Result<GpuAssets::Claims> GpuAssets::pack_small_meshes(const Geometries& arriving, std::optional<size_t>& budget) {
+    Claims claims;
+    if (!device_.capabilities().optimizations.has(Optimization::SharedBuffers)) return claims;
+    std::set<const Geometry*> seen;
+    std::map<std::string, Geometries> by_layout;
+    for (const auto& geometry : arriving) {
+        const Geometry* key = geometry.get();
+        if (is_small(key->data()) && seen.insert(key).second && !meshes_.find(key) && streaming_meshes_.count(key) == 0)
+            by_layout[MeshLayout::of(key->data()).signature()].push_back(geometry);
+    }
+
+    for (const auto& [signature, alike] : by_layout) {
+        for (auto first = alike.begin(), end = first; first != alike.end(); first = end) {
+            size_t vertices = 0, bytes = 0;
+            for (; end != alike.end() && vertices < kMostVerticesInAPack; ++end) {
+                const size_t more = GpuMesh::bytes_for((*end)->data());
+                if (budget && bytes + more > *budget) break;
+                bytes += more;
+                vertices += (*end)->data().positions.size();
+            }
+            if (size_t(end - first) < kFewestMeshesToPack) break;
+            if (budget) *budget -= bytes;
+            KACHEL_ASSIGN(std::vector<GpuMesh> packed, GpuMesh::upload_together(device_, {first, end}));
+            for (GpuMesh& mesh : packed) {
+                const Geometry* key = mesh.geometry.get();
+                claims.push_back(meshes_.adopt(key, std::make_shared<const GpuMesh>(std::move(mesh))));
+            }
+        }
+    }
+    return claims;
 }
 
 Result<std::shared_ptr<const GpuMaterial>> GpuAssets::material(const Material& material) {
@@ -172,9 +215,10 @@ bool GpuAssets::has_unclaimed_streams() const {
 
 PoolStatistics GpuAssets::statistics() const {
     PoolStatistics statistics;
+    std::set<const MeshBuffers*> counted;
     meshes_.for_each([&](const GpuMesh& mesh) {
         ++statistics.meshes;
-        statistics.bytes += GpuMesh::bytes_for(mesh.geometry->data());
+        if (counted.insert(mesh.buffers.get()).second) statistics.bytes += mesh.buffers->bytes;
     });
     images_.for_each([&](const GpuImage& image) {
         ++statistics.textures;

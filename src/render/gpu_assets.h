@@ -27,6 +27,9 @@ public:
     explicit GpuAssets(Device& device) : device_(device) {}
 
     Result<std::shared_ptr<const GpuMesh>> mesh(const std::shared_ptr<const Geometry>& geometry);
+    /// Uploads the small ones among many that arrive at once into shared buffers, as far as a `budget` goes. `mesh`
+    /// finds them while the claims last.
+    Result<Claims> pack_small_meshes(const Geometries& arriving, std::optional<size_t>& budget);
     Result<std::shared_ptr<const GpuMaterial>> material(const Material& material);
     Result<std::shared_ptr<const GpuEnvironment>> environment_cube(
         const std::shared_ptr<const Environment>& environment);

@@ -39,9 +39,7 @@ void pack_joints(const GeometryData& data, size_t vertex, const MeshLayout& layo
     }
 }
 
-Blob pack_attributes(const GeometryData& data) {
-    const MeshLayout layout = MeshLayout::of(data);
-    std::vector<unsigned char> bytes(data.positions.size() * layout.stride);
+void pack_attributes(const GeometryData& data, const MeshLayout& layout, unsigned char* bytes) {
     const auto interleave = [&](MeshLayout::Offset offset, const auto& values, auto pack) {
         for (size_t vertex = 0; vertex < values.size(); ++vertex) {
             const auto packed = pack(values[vertex]);
@@ -54,12 +52,44 @@ Blob pack_attributes(const GeometryData& data) {
     for (int set = 0; set < kMaxUvSets; ++set) interleave(layout.uvs[set], data.uvs[set], [](Vec2 uv) { return uv; });
     for (size_t vertex = 0; vertex < data.joint_sets[0].size(); ++vertex)
         pack_joints(data, vertex, layout, &bytes[vertex * layout.stride]);
+}
+
+Blob pack_attributes(const Geometries& geometries, size_t vertices) {
+    const MeshLayout layout = MeshLayout::of(geometries[0]->data());
+    std::vector<unsigned char> bytes(vertices * layout.stride);
+    unsigned char* next = bytes.data();
+    for (const auto& geometry : geometries) {
+        pack_attributes(geometry->data(), layout, next);
+        next += geometry->data().positions.size() * layout.stride;
+    }
     return Blob::owning(std::move(bytes));
 }
 
+Blob pack_positions(const Geometries& geometries) {
+    if (geometries.size() == 1) return {as_bytes(geometries[0]->data().positions), geometries[0]};
+    std::vector<Vec3> positions;
+    for (const auto& geometry : geometries)
+        positions.insert(positions.end(), geometry->data().positions.begin(), geometry->data().positions.end());
+    return Blob::owning(std::move(positions));
+}
+
+/// They count from the start of the buffers, since OpenGL ES 3.0 has no base vertex.
+template <class Index>
+Blob pack_indices(const Geometries& geometries, size_t count) {
+    if (geometries.size() == 1 && sizeof(Index) == 4) return {as_bytes(geometries[0]->data().indices), geometries[0]};
+    std::vector<Index> indices(count);
+    Index* next = indices.data();
+    uint32_t base = 0;
+    for (const auto& geometry : geometries) {
+        for (const uint32_t index : geometry->data().indices) *next++ = Index(base + index);
+        base += uint32_t(geometry->data().positions.size());
+    }
+    return Blob::owning(std::move(indices));
+}
+
 // Index 65535 means "restart" on some drivers.
-bool has_short_indices(const GeometryData& data) {
-    return data.positions.size() <= UINT16_MAX;
+bool has_short_indices(size_t vertices) {
+    return vertices <= UINT16_MAX;
 }
 
 size_t morph_texels(const GeometryData& data) {
@@ -109,39 +139,59 @@ MeshLayout MeshLayout::of(const GeometryData& data) {
     return layout;
 }
 
+std::string MeshLayout::signature() const {
+    std::string text{char(topology), char(stride), char(morph_stride)};
+    for (const Offset offset : {normal, tangent, color}) text += char(offset.has_value());
+    for (const Offset offset : uvs) text += char(offset.has_value());
+    return text;
+}
+
 size_t GpuMesh::bytes_for(const GeometryData& data) {
     return data.positions.size() * (sizeof(Vec3) + MeshLayout::of(data).stride) +
-           data.indices.size() * (has_short_indices(data) ? 2 : 4) +
+           data.indices.size() * (has_short_indices(data.positions.size()) ? 2 : 4) +
            data_texture_size(morph_texels(data)).area() * sizeof(Vec4);
 }
 
 Result<GpuMesh> GpuMesh::upload(ResourceMaker& maker, const std::shared_ptr<const Geometry>& geometry) {
-    const GeometryData& data = geometry->data();
-    GpuMesh mesh{geometry, MeshLayout::of(data)};
-    mesh.count = uint32_t(data.indices.empty() ? data.positions.size() : data.indices.size());
-    KACHEL_ASSIGN(mesh.positions,
-                  maker.create_buffer({BufferUsage::Vertex, 0, "positions"}, Blob{as_bytes(data.positions), geometry}));
-    if (mesh.layout.stride > 0) {
-        const Source source([geometry] { return pack_attributes(geometry->data()); });
-        KACHEL_ASSIGN(mesh.attributes, maker.create_buffer({BufferUsage::Vertex, 0, "attributes"}, source));
+    KACHEL_ASSIGN(std::vector<GpuMesh> meshes, upload_together(maker, {geometry}));
+    return std::move(meshes[0]);
+}
+
+Result<std::vector<GpuMesh>> GpuMesh::upload_together(ResourceMaker& maker, Geometries geometries) {
+    const auto all = std::make_shared<const Geometries>(std::move(geometries));
+    const GeometryData& leader = all->front()->data();
+    const auto buffers = std::make_shared<MeshBuffers>(MeshBuffers{MeshLayout::of(leader)});
+    std::vector<GpuMesh> meshes;
+    size_t vertices = 0, indices = 0;
+    for (const auto& geometry : *all) {
+        const GeometryData& data = geometry->data();
+        const size_t count = data.indices.empty() ? data.positions.size() : data.indices.size();
+        meshes.push_back({geometry, buffers, uint32_t(indices), uint32_t(count), uint32_t(data.positions.size())});
+        vertices += data.positions.size();
+        indices += data.indices.size();
+        buffers->bytes += bytes_for(data);
     }
-    if (!data.indices.empty()) {
-        const bool is_short = has_short_indices(data);
-        const Source source([geometry, is_short] {
-            const std::vector<uint32_t>& wide = geometry->data().indices;
-            return is_short ? Blob::owning(std::vector<uint16_t>(wide.begin(), wide.end()))
-                            : Blob{as_bytes(wide), geometry};
-        });
-        mesh.index_type = is_short ? IndexType::Uint16 : IndexType::Uint32;
-        KACHEL_ASSIGN(mesh.indices, maker.create_buffer({BufferUsage::Index, 0, "indices"}, source));
+
+    const Source positions([all] { return pack_positions(*all); });
+    KACHEL_ASSIGN(buffers->positions, maker.create_buffer({BufferUsage::Vertex, 0, "positions"}, positions));
+    if (buffers->layout.stride > 0) {
+        const Source source([all, vertices] { return pack_attributes(*all, vertices); });
+        KACHEL_ASSIGN(buffers->attributes, maker.create_buffer({BufferUsage::Vertex, 0, "attributes"}, source));
     }
-    if (mesh.layout.morph_stride > 0) {
-        TextureDesc desc{data_texture_size(morph_texels(data)), Format::RGBA32F};
+    if (indices > 0) {
+        const bool is_short = has_short_indices(vertices);
+        const auto pack = is_short ? pack_indices<uint16_t> : pack_indices<uint32_t>;
+        buffers->index_type = is_short ? IndexType::Uint16 : IndexType::Uint32;
+        KACHEL_ASSIGN(buffers->indices, maker.create_buffer({BufferUsage::Index, 0, "indices"},
+                                                            Source([=] { return pack(*all, indices); })));
+    }
+    if (buffers->layout.morph_stride > 0) {
+        TextureDesc desc{data_texture_size(morph_texels(leader)), Format::RGBA32F};
         desc.label = "morph targets";
-        KACHEL_ASSIGN(mesh.morphs,
-                      maker.create_texture(desc, Source([geometry] { return pack_morphs(geometry->data()); })));
+        KACHEL_ASSIGN(buffers->morphs,
+                      maker.create_texture(desc, Source([all] { return pack_morphs(all->front()->data()); })));
     }
-    return mesh;
+    return meshes;
 }
 
 }  // namespace kachel

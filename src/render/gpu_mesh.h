@@ -2,6 +2,8 @@
 
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "kachel/asset/geometry.h"
 #include "kachel/gpu/device.h"
@@ -14,6 +16,8 @@ struct MeshLayout {
     using Offset = std::optional<uint8_t>;
 
     static MeshLayout of(const GeometryData& data);
+    /// Equal for equal layouts.
+    std::string signature() const;
 
     Topology topology = Topology::Triangles;
     uint32_t stride = 0;
@@ -23,18 +27,31 @@ struct MeshLayout {
     int morph_stride = 0;                          ///< Texels for each vertex and target.
 };
 
-struct GpuMesh {
-    static Result<GpuMesh> upload(ResourceMaker& maker, const std::shared_ptr<const Geometry>& geometry);
-    static size_t bytes_for(const GeometryData& data);
+using Geometries = std::vector<std::shared_ptr<const Geometry>>;
 
-    std::shared_ptr<const Geometry> geometry;
+/// The vertices and indices of one mesh, or of many small ones that need no binding between their draws.
+struct MeshBuffers {
     MeshLayout layout;
     Buffer positions;
     Buffer attributes;
     Buffer indices;
     IndexType index_type = IndexType::Uint16;
-    uint32_t count = 0;  ///< Of indices, or of vertices if there are none.
     Texture morphs;
+    size_t bytes = 0;
+};
+
+struct GpuMesh {
+    static Result<GpuMesh> upload(ResourceMaker& maker, const std::shared_ptr<const Geometry>& geometry);
+    /// Into one set of buffers, which lasts as long as any of them. More than one must all have indices and the same
+    /// layout, and no morph targets.
+    static Result<std::vector<GpuMesh>> upload_together(ResourceMaker& maker, Geometries geometries);
+    static size_t bytes_for(const GeometryData& data);
+
+    std::shared_ptr<const Geometry> geometry;
+    std::shared_ptr<const MeshBuffers> buffers;
+    uint32_t first = 0;
+    uint32_t count = 0;  ///< Of indices, or of vertices if there are none.
+    uint32_t vertices = 0;
 };
 
 /// The smallest pose or morph texture that holds this many texels.

@@ -1,42 +1,63 @@
 #include "render/resident_scene.h"
 
-#include <map>
+#include <numeric>
 
 namespace kachel {
 namespace {
 
 /// About what a frame can upload without being late.
 constexpr size_t kBytesUploadedInAFrame = 512 << 10;
-
-auto key_of(const ResidentScene::Batch& batch) {
-    return std::tuple(batch.mesh, batch.material, batch.mirrored, batch.skinned);
-}
+/// More sets of scopes than this in one pool only cost time.
+constexpr size_t kMostCursors = 16;
 
 }  // namespace
 
+ResidentScene::Cursor& ResidentScene::cursor_for(ScopeMask scopes) {
+    for (Cursor& cursor : cursors_) {
+        if (cursor.scopes == scopes) return cursor;
+    }
+    if (cursors_.size() == kMostCursors) cursors_.erase(cursors_.begin());
+    return cursors_.emplace_back(Cursor{scopes});
+}
+
+void ResidentScene::plan_to_visit_all(const SceneState& scene) {
+    to_visit_.resize(scene.items.size());
+    std::iota(to_visit_.begin(), to_visit_.end(), 0U);
+}
+
 Result<void> ResidentScene::update(GpuAssets& assets, const SceneState& scene, ScopeMask scopes, UploadPolicy policy) {
     KACHEL_TRY(assets.collect_streamed());
-    if (structure_version_ != scene.structure_version) uploaded_scopes_ = ScopeMask::none();
     if (policy == UploadPolicy::Manual) scopes = ScopeMask::none();
-    if (structure_version_ == scene.structure_version && (uploaded_scopes_ & scopes) == scopes && !is_streaming_)
-        return {};
-
-    std::optional<size_t> budget;
-    if (policy == UploadPolicy::Streamed) budget = kBytesUploadedInAFrame;
-    KACHEL_TRY(apply(assets, scene, budget, [&](const SceneState::Item& item, bool is_resident) {
-        return is_resident || (item.visible && (item.scopes & scopes).any());
-    }));
-    if (!is_streaming_) uploaded_scopes_ = uploaded_scopes_ | scopes;
-    is_streaming_ |= assets.has_unclaimed_streams();
+    Cursor& cursor = cursor_for(scopes);
+    if (cursor.version != scene.structure_version || !cursor.streaming.empty()) {
+        if (cursor.version && scene.restructured.reaches_back_to(*cursor.version)) {
+            to_visit_ = cursor.streaming;
+            scene.restructured.for_each_since(*cursor.version, [&](uint32_t item) { to_visit_.push_back(item); });
+            std::sort(to_visit_.begin(), to_visit_.end());
+            to_visit_.erase(std::unique(to_visit_.begin(), to_visit_.end()), to_visit_.end());
+        } else {
+            plan_to_visit_all(scene);
+        }
+        cursor.version.reset();
+        std::optional<size_t> budget;
+        if (policy == UploadPolicy::Streamed) budget = kBytesUploadedInAFrame;
+        KACHEL_TRY(apply(assets, scene, budget, [&](const SceneState::Item& item, bool is_resident) {
+            return is_resident || (item.visible && (item.scopes & scopes).any());
+        }));
+        cursor.version = scene.structure_version;
+        cursor.streaming = to_visit_;
+    }
+    is_streaming_ = !cursor.streaming.empty() || assets.has_unclaimed_streams();
     return {};
 }
 
 Result<void> ResidentScene::set_residency(GpuAssets& assets, const SceneState& scene, const Chosen& chosen,
                                           bool resident) {
-    uploaded_scopes_ = ScopeMask::none();
+    cursors_.clear();
     for (size_t index = 0; !resident && index < std::min(residents_.size(), scene.items.size()); ++index) {
         if (scene.items[index].geometry && chosen(scene.items[index])) residents_[index].awaited.clear();
     }
+    plan_to_visit_all(scene);
     return apply(assets, scene, {},
                  [&](const SceneState::Item& item, bool is_resident) { return chosen(item) ? resident : is_resident; });
 }
@@ -45,20 +66,27 @@ bool ResidentScene::holds(const SceneState& scene, size_t item) const {
     return item < residents_.size() && residents_[item].mesh && residents_[item].serial == scene.items[item].serial;
 }
 
-template <class Wanted>
 Result<void> ResidentScene::apply(GpuAssets& assets, const SceneState& scene, std::optional<size_t> budget,
-                                  Wanted wanted) {
+                                  const Wanted& wanted) {
     residents_.resize(scene.items.size());
     batch_of_.resize(scene.items.size(), kNoBatch);
     words_.resize(scene.items.size());
     materials_.resize(scene.materials.size());
 
+    std::vector<std::shared_ptr<const Geometry>> arriving;
+    for (const uint32_t index : to_visit_) {
+        const SceneState::Item& item = scene.items[index];
+        if (item.geometry && !holds(scene, index) && wanted(item, false)) arriving.push_back(item.geometry);
+    }
+    // Even after a failure, the items that go must leave their batches.
+    const Result<GpuAssets::Claims> packed = assets.pack_small_meshes(arriving, budget);
+
     // What goes is held until the end: a new item may want the same mesh, and a batch must not meet a reused address.
     std::vector<Resident> leaving;
-    bool batches_hold = true;
-    is_streaming_ = false;
+    size_t streaming = 0;
     Result<void> result;
-    for (size_t index = 0; index < scene.items.size(); ++index) {
+    if (!packed) result = packed.error();
+    for (const uint32_t index : to_visit_) {
         const SceneState::Item& item = scene.items[index];
         const bool is_resident = holds(scene, index);
         const bool is_wanted = item.geometry && wanted(item, is_resident);
@@ -67,16 +95,19 @@ Result<void> ResidentScene::apply(GpuAssets& assets, const SceneState& scene, st
         const bool is_gone = !item.geometry || held.serial != item.serial;
         if (held.mesh ? !(is_resident && is_wanted) : is_gone && !held.awaited.empty())
             leaving.push_back(std::exchange(residents_[index], {}));
-        if (is_wanted && result) result = bring_in(assets, scene, index, budget, leaving);
-        batches_hold = batches_hold && is_in_its_batch(index, item);
+        if (is_wanted && result) {
+            const Result<bool> has_arrived = bring_in(assets, scene, index, budget, leaving);
+            if (!has_arrived) result = has_arrived.error();
+            if (has_arrived && !*has_arrived) to_visit_[streaming++] = index;
+        }
+        rebatch(index, item);
     }
-    if (!batches_hold) rebatch(scene);
-    structure_version_ = result ? scene.structure_version : 0;
+    to_visit_.resize(streaming);
     return result;
 }
 
-/// While it streams, a new item is left out, and one with a new material keeps the old.
-Result<void> ResidentScene::bring_in(GpuAssets& assets, const SceneState& scene, size_t index,
+/// Returns false while it streams. Until then a new item is left out, and one with a new material keeps the old.
+Result<bool> ResidentScene::bring_in(GpuAssets& assets, const SceneState& scene, size_t index,
                                      std::optional<size_t>& budget, std::vector<Resident>& leaving) {
     const SceneState::Item& item = scene.items[index];
     const SceneState::VersionedMaterial& current = scene.materials[item.material];
@@ -92,8 +123,7 @@ Result<void> ResidentScene::bring_in(GpuAssets& assets, const SceneState& scene,
         const bool material_is_ready = material || assets.fetch_within(*budget, current.material, claims);
         if (!mesh_is_ready || !material_is_ready) {
             resident.awaited = std::move(claims);
-            is_streaming_ = true;
-            return {};
+            return false;
         }
     }
     if (!material) {
@@ -106,31 +136,16 @@ Result<void> ResidentScene::bring_in(GpuAssets& assets, const SceneState& scene,
     if (resident.material && resident.material != material) leaving.push_back(resident);
     resident.material = std::move(material);
     std::copy(slot.words.begin(), slot.words.end() - 1, words_[index].begin());
-    return {};
+    return true;
 }
 
-bool ResidentScene::is_in_its_batch(size_t index, const SceneState::Item& item) const {
+void ResidentScene::rebatch(size_t index, const SceneState::Item& item) {
     const Resident& resident = residents_[index];
-    if (batch_of_[index] == kNoBatch) return !resident.mesh;
-    return key_of(batches_[batch_of_[index]]) ==
-           key_of({resident.mesh.get(), resident.material.get(), item.mirrored, item.skinned});
-}
-
-void ResidentScene::rebatch(const SceneState& scene) {
-    std::map<decltype(key_of({})), uint32_t> known;
-    batches_.clear();
-    has_blended_ = false;
-    for (size_t index = 0; index < residents_.size(); ++index) {
-        const Resident& resident = residents_[index];
-        batch_of_[index] = kNoBatch;
-        if (!resident.mesh) continue;
-        const Batch batch{resident.mesh.get(), resident.material.get(), scene.items[index].mirrored,
-                          scene.items[index].skinned};
-        const auto [found, is_new] = known.try_emplace(key_of(batch), uint32_t(batches_.size()));
-        if (is_new) batches_.push_back(batch);
-        batch_of_[index] = found->second;
-        has_blended_ |= batch.material->traits.alpha_mode == AlphaMode::Blend;
-    }
+    const Batches::Key key{resident.mesh.get(), resident.material.get(), item.skinned, item.mirrored};
+    const uint32_t old = batch_of_[index];
+    if (old == kNoBatch ? !resident.mesh : batches_.key_of(old) == key) return;
+    batch_of_[index] = resident.mesh ? batches_.join(key) : kNoBatch;
+    if (old != kNoBatch) batches_.leave(old);
     ++batches_version_;
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "render/batches.h"
 #include "render/gpu_assets.h"
 #include "scene/state.h"
 
@@ -12,13 +13,6 @@ namespace kachel {
 class ResidentScene {
 public:
     static constexpr uint32_t kNoBatch = UINT32_MAX;
-
-    struct Batch {
-        const GpuMesh* mesh = nullptr;
-        const GpuMaterial* material = nullptr;
-        bool mirrored = false;
-        bool skinned = false;
-    };
 
     using Chosen = std::function<bool(const SceneState::Item&)>;
 
@@ -30,13 +24,16 @@ public:
     bool holds(const SceneState& scene, size_t item) const;
     /// Whether the last update is waiting for uploads.
     bool is_streaming() const { return is_streaming_; }
-    bool has_blended() const { return has_blended_; }
+    bool has_blended() const { return batches_.has_blended(); }
 
-    const std::vector<Batch>& batches() const { return batches_; }
+    const std::vector<Batch>& batches() const { return batches_.all(); }
+    size_t group_count() const { return batches_.group_count(); }
+    const std::vector<std::optional<BatchKind>>& kinds() const { return batches_.kinds(); }
+    uint64_t kinds_version() const { return batches_.kinds_version(); }
     /// By item; `kNoBatch` for one that is not resident.
     const std::vector<uint32_t>& batch_of() const { return batch_of_; }
     const std::vector<InstanceWords>& words() const { return words_; }
-    /// Changes when the batches do.
+    /// Changes when an item's batch does.
     uint64_t batches_version() const { return batches_version_; }
 
 private:
@@ -51,25 +48,31 @@ private:
         std::weak_ptr<const GpuMaterial> gpu;
         InstanceWords words{};
     };
+    /// How far the displays that see some scopes have followed the scene.
+    struct Cursor {
+        ScopeMask scopes;
+        std::optional<uint64_t> version;
+        std::vector<uint32_t> streaming;
+    };
+    using Wanted = std::function<bool(const SceneState::Item&, bool is_resident)>;
 
-    /// `wanted(item, is_resident)` decides each item. With a `budget`, what is larger than that streams.
-    template <class Wanted>
-    Result<void> apply(GpuAssets& assets, const SceneState& scene, std::optional<size_t> budget, Wanted wanted);
-    Result<void> bring_in(GpuAssets& assets, const SceneState& scene, size_t index, std::optional<size_t>& budget,
+    Cursor& cursor_for(ScopeMask scopes);
+    void plan_to_visit_all(const SceneState& scene);
+    /// Lets `wanted` decide each of `to_visit_`, and leaves there those that stream: what is beyond the `budget`.
+    Result<void> apply(GpuAssets& assets, const SceneState& scene, std::optional<size_t> budget, const Wanted& wanted);
+    Result<bool> bring_in(GpuAssets& assets, const SceneState& scene, size_t index, std::optional<size_t>& budget,
                           std::vector<Resident>& leaving);
-    bool is_in_its_batch(size_t index, const SceneState::Item& item) const;
-    void rebatch(const SceneState& scene);
+    void rebatch(size_t index, const SceneState::Item& item);
 
     std::vector<Resident> residents_;  ///< By item.
     std::vector<MaterialSlot> materials_;
-    std::vector<Batch> batches_;
+    Batches batches_;
     std::vector<uint32_t> batch_of_;
     std::vector<InstanceWords> words_;
-    uint64_t structure_version_ = 0;
+    std::vector<Cursor> cursors_;
+    std::vector<uint32_t> to_visit_;
     uint64_t batches_version_ = 1;
     bool is_streaming_ = false;
-    bool has_blended_ = false;
-    ScopeMask uploaded_scopes_ = ScopeMask::none();
 };
 
 }  // namespace kachel

@@ -5,6 +5,8 @@ namespace {
 
 /// When more items than this change at once, nearly any view has one, and the rest are logged as one change.
 constexpr size_t kSingleChangesPerCommit = 1024;
+/// Below this, vectorised loops over all the boxes beat a tree.
+constexpr size_t kFewestItemsInATree = 1024;
 
 /// `local` turned and scaled as `world` does, but not moved.
 Bounds around_origin(const Bounds& local, const Affine& world) {
@@ -29,6 +31,7 @@ void Scene::Editor::commit() {
     const std::lock_guard lock(scene.mutex);
     ++scene.version;
     changed_boxes = 0;
+    moved_items.clear();
     commit_structure();
 
     tree.update([&](uint32_t index, const NodeTree::Node& node) {
@@ -57,11 +60,7 @@ void Scene::Editor::commit() {
     }
     weights_changed = false;
 
-    if (changed_boxes > 0) {
-        const Bounds before = std::exchange(scene.bounds, scene.boxes.around_all());
-        if (changed_boxes > kSingleChangesPerCommit) scene.changes.add({scene.version, before, scene.bounds});
-        scene.motion_version = scene.version;
-    }
+    commit_bounds();
     if (std::exchange(lighting_changed, false)) commit_lights();
     if (std::exchange(cameras_changed, false)) commit_cameras();
     for (const std::weak_ptr<Wakeup>& listener : scene.listeners) {
@@ -76,17 +75,24 @@ void Scene::Editor::commit_structure() {
     scene.items.resize(parts.size());
     scene.world.resize(parts.size());
     scene.boxes.resize(parts.size());
+    few_boxes = 16 + parts.size() / 32;
+    moved_items.reserve(16 + parts.capacity() / 32);
+    for (ItemLog* log : {&scene.moved, &scene.restructured}) log->reserve(parts.size(), scene.version);
     scene.changes.reserve(std::min(parts.size(), kSingleChangesPerCommit), scene.version);
     for (auto& [index, item] : new_items) {
         if (scene.items[index].geometry) commit_box(index, {});
         scene.items[index] = std::move(item);
         scene.world[index] = {};
+        scene.note_restructured(index);
     }
     new_items.clear();
 
     for (const MaterialId id : changed_materials) {
         if (scene.materials.size() <= id.index) scene.materials.resize(id.index + 1);
         scene.materials[id.index] = {materials.contains(id) ? materials[id].material : Material(), scene.version};
+        if (!materials.contains(id)) continue;
+        for (uint32_t item = materials[id].first_part; item != kNone; item = parts[item].next_user)
+            scene.note_restructured(item);
     }
     changed_materials.clear();
 }
@@ -96,7 +102,7 @@ void Scene::Editor::commit_reshaped(uint32_t item, const NodeTree::Node& node, S
     if (committed.visible != node.shown || committed.scopes != scopes) {
         committed.visible = node.shown;
         committed.scopes = scopes;
-        state->structure_version = state->version;
+        state->note_restructured(item);
     }
     if (parts[item].deformed) return;
     commit_mirroring(item, node.world.mirrors());
@@ -106,11 +112,30 @@ void Scene::Editor::commit_reshaped(uint32_t item, const NodeTree::Node& node, S
 inline void Scene::Editor::commit_box(uint32_t item, const Bounds& box) {
     SceneState& scene = *state;
     if (++changed_boxes <= kSingleChangesPerCommit) scene.changes.add({scene.version, scene.boxes.get(item), box});
+    if (changed_boxes <= few_boxes) moved_items.push_back(item);
     scene.boxes.set(item, box);
 }
 
+void Scene::Editor::commit_bounds() {
+    SceneState& scene = *state;
+    const bool are_few = changed_boxes <= few_boxes;
+    if (are_few && scene.items.size() >= kFewestItemsInATree) {
+        scene.tree.update(scene.boxes, scene.items.size(), moved_items);
+    } else {
+        scene.tree.suspend();
+    }
+    if (changed_boxes == 0) return;
+
+    const Bounds before =
+        std::exchange(scene.bounds, scene.tree.is_current() ? scene.tree.bounds() : scene.boxes.around_all());
+    if (changed_boxes > kSingleChangesPerCommit) scene.changes.add({scene.version, before, scene.bounds});
+    for (const uint32_t item : moved_items) scene.moved.add(item, scene.version);
+    if (!are_few) scene.moved.forget(scene.version);
+    scene.motion_version = scene.version;
+}
+
 void Scene::Editor::commit_mirroring(uint32_t item, bool mirrored) {
-    if (std::exchange(state->items[item].mirrored, mirrored) != mirrored) state->structure_version = state->version;
+    if (std::exchange(state->items[item].mirrored, mirrored) != mirrored) state->note_restructured(item);
 }
 
 void Scene::Editor::commit_lights() {

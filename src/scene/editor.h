@@ -27,11 +27,15 @@ struct Scene::Editor {
         uint32_t next = kNone;
         bool deformed = false;
         MaterialId material;
+        // Among the parts that have the material.
+        uint32_t next_user = kNone;
+        uint32_t previous_user = kNone;
     };
 
     struct SharedMaterial {
         Material material;
         uint32_t users = 1;
+        uint32_t first_part = kNone;
         bool held = true;  ///< The one user that is not a part.
     };
 
@@ -43,12 +47,14 @@ struct Scene::Editor {
     void add_part(uint32_t node, std::shared_ptr<const Geometry> geometry, MaterialId material,
                   std::shared_ptr<SkinInstance> skin);
     void remove_cargo(uint32_t node);
+    void unlink_user(uint32_t index);
     void drop_user(MaterialId material);
 
     void commit();
     void commit_structure();
     void commit_reshaped(uint32_t item, const NodeTree::Node& node, ScopeMask scopes);
     void commit_box(uint32_t item, const Bounds& box);
+    void commit_bounds();
     void commit_mirroring(uint32_t item, bool mirrored);
     void commit_lights();
     void commit_cameras();
@@ -65,6 +71,9 @@ struct Scene::Editor {
     float environment_intensity = 1;
     uint64_t serial = 0;
     size_t changed_boxes = 0;  ///< In this commit.
+    /// Up to this many, changed boxes are followed one by one. Beyond it, a loop over all of them is quicker.
+    size_t few_boxes = 0;
+    std::vector<uint32_t> moved_items;  ///< The first `few_boxes` of this commit.
 
     // What the next commit has to do, besides the tree's own changes.
     std::vector<NewItem> new_items;  ///< In order; one with no geometry frees its slot.

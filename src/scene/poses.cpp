@@ -59,6 +59,7 @@ void Poses::lay_out(SceneState& state) {
     uint32_t end = 0;
     for (auto& [index, deformed] : deformed_) {
         SceneState::Item& item = state.items[index];
+        state.note_restructured(index);
         if (SkinInstance* skin = deformed.skin.get()) {
             if (skin->first_texel == kNone)
                 skin->first_texel = std::exchange(end, end + uint32_t(skin->joints.size()) * kTexelsPerJoint);

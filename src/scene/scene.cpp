@@ -14,9 +14,14 @@ void Scene::Editor::add_part(uint32_t node, std::shared_ptr<const Geometry> geom
     }
     const uint32_t index = free_parts.back();
     free_parts.pop_back();
-    ++materials[material].users;
-    parts[index] = {
-        {}, std::exchange(cargo[node].first_part, index), skin || !geometry->morph_bounds().empty(), material};
+    SharedMaterial& shared = materials[material];
+    ++shared.users;
+    if (shared.first_part != kNone) parts[shared.first_part].previous_user = index;
+    parts[index] = {{},
+                    std::exchange(cargo[node].first_part, index),
+                    skin || !geometry->morph_bounds().empty(),
+                    material,
+                    std::exchange(shared.first_part, index)};
 
     SceneState::Item item{std::move(geometry), ++serial, tree.id_of(node), material.index};
     item.skinned = skin != nullptr;
@@ -26,6 +31,7 @@ void Scene::Editor::add_part(uint32_t node, std::shared_ptr<const Geometry> geom
 
 void Scene::Editor::remove_cargo(uint32_t node) {
     for (uint32_t index = cargo[node].first_part; index != kNone; index = parts[index].next) {
+        unlink_user(index);
         drop_user(parts[index].material);
         poses.remove(index);
         free_parts.push_back(index);
@@ -38,6 +44,13 @@ void Scene::Editor::remove_cargo(uint32_t node) {
         cameras_changed = true;
     }
     cargo[node] = {};
+}
+
+void Scene::Editor::unlink_user(uint32_t index) {
+    const Part& part = parts[index];
+    (part.previous_user == kNone ? materials[part.material].first_part : parts[part.previous_user].next_user) =
+        part.next_user;
+    if (part.next_user != kNone) parts[part.next_user].previous_user = part.previous_user;
 }
 
 void Scene::Editor::drop_user(MaterialId material) {

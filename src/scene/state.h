@@ -10,6 +10,8 @@
 #include "base/wakeup.h"
 #include "kachel/scene/scene.h"
 #include "scene/affine.h"
+#include "scene/box_tree.h"
+#include "scene/item_log.h"
 
 namespace kachel {
 
@@ -99,6 +101,11 @@ struct SceneState {
     /// Signals `listener` after each commit, for as long as it exists. Call it on the editing thread.
     void add_listener(const std::shared_ptr<Wakeup>& listener) const;
 
+    void note_restructured(uint32_t item) {
+        structure_version = version;
+        restructured.add(item, version);
+    }
+
     /// A commit holds it, and any thread but the editing one shares it while reading.
     mutable std::shared_mutex mutex;
     mutable std::vector<std::weak_ptr<Wakeup>> listeners;
@@ -115,7 +122,10 @@ struct SceneState {
     std::vector<Affine> world;  ///< By item.
     Boxes boxes;                ///< By item; empty for a hidden or free one.
     Bounds bounds;
+    BoxTree tree;
     ChangeLog changes;
+    ItemLog moved;         ///< Behind `motion_version`.
+    ItemLog restructured;  ///< Behind `structure_version`. A changed material counts for each item that has it.
 
     std::vector<VersionedMaterial> materials;
     std::vector<Vec4> poses;
