@@ -4,6 +4,8 @@ import shutil
 import struct
 from pathlib import Path
 
+import pytest
+from harness.program import run
 from harness.records import SUBJECTS, record
 
 INVALID_ENUM, INVALID_VALUE, INVALID_OPERATION = 0x500, 0x501, 0x502
@@ -96,6 +98,13 @@ def test_source_lines(tmp_path: Path) -> None:
     ((module, caller, file, line),) = calls.sites
     assert (module, Path(file).name, line) == (str(program.resolve()), "contents.cpp", calls.stdout.strip())
     assert caller.startswith("site")
+
+
+@pytest.mark.parametrize(("strip", "caller"), [("--strip-debug", "site(patient::Kit&)"), ("--keep-symbol=_start", "")])
+def test_a_stripped_program_names_no_wrong_caller(tmp_path: Path, strip: str, caller: str) -> None:
+    run("strip", strip, "-o", tmp_path / "stripped", SUBJECTS)
+    ((_, found, file, _),) = record(tmp_path / "stripped", "site").sites
+    assert (found, file) == (caller, "")
 
 
 def test_without_addr2line_only_the_module_is_known() -> None:

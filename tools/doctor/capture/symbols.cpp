@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 
 #include "capture/child.h"
+#include "capture/function_ranges.h"
 #include "stream/notes.h"
 
 namespace kachel::doctor {
@@ -77,8 +78,15 @@ void Symbols::resolve(const std::vector<Lookup>& lookups) const {
         std::istringstream lines(ask_addr2line(path, batch.addresses));
         std::string function;
         std::string place;
-        for (CallSite* site : batch.sites) {
-            if (std::getline(lines, function) && std::getline(lines, place)) fill_in(*site, function, place);
+        std::optional<FunctionRanges> named;
+        for (size_t index = 0; index < batch.sites.size(); ++index) {
+            if (!std::getline(lines, function) || !std::getline(lines, place)) break;
+            CallSite& site = *batch.sites[index];
+            fill_in(site, function, place);
+            if (site.line != 0) continue;
+            // In stripped code, addr2line gives the last name before the address, however far back.
+            if (!named) named.emplace(path);
+            if (!named->contains(batch.addresses[index])) site.caller.clear();
         }
     }
 }
