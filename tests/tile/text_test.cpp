@@ -25,6 +25,11 @@ TEST(Text, ALongLabelKeepsBothEnds) {
     EXPECT_EQ(printable("éééé5678", 7), "éééé…78");
 }
 
+TEST(Phrases, TheObjectIsNamedOnce) {
+    EXPECT_EQ(describe_symptom({&kUnusedStore, "Texture 2 is stored.", "texture 2"}), "Texture 2 is stored.");
+    EXPECT_EQ(describe_symptom({&kUnusedStore, "It is stored.", "texture 2"}), "texture 2: It is stored.");
+}
+
 TEST(Phrases, FiguresHaveThreeDigits) {
     EXPECT_EQ(amount(999), "999 B");
     EXPECT_EQ(amount(9996), "10.0 kB");

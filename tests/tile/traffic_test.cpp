@@ -148,7 +148,7 @@ TEST(Table, ShowsTheLastFrameThatDrew) {
     EXPECT_EQ(to_table(report_of("generic", {}, {{}})), "No frame was drawn.\n");
     const std::string table =
         to_table(report_of("v3d", {"a note"}, {{}, price(pass_with({kStored, kUnreadDepth})), {}, {}}));
-    for (const char* part : {"Frame 2 on a v3d", "200x100", "RGBA8 store, D16 store", "= 0.12 MB",
+    for (const char* part : {"Frame 2 on a v3d", "200x100", "RGBA8 store, D16 store*", "* is avoidable", "= 0.12 MB",
                              "Wasted: 0.04 MB by unused-store", "the other 2 drew nothing", "Note: a note"}) {
         EXPECT_TRUE(has(table, part));
     }

@@ -62,6 +62,7 @@ std::vector<Chain> chains_of(const Flow& flow) {
 void draw_in_lane(Flow& flow, const Chain& chain, size_t lane) {
     for (const auto [pass, row] : chain) flow.passes[pass].rows[row].lane = lane;
     const Place first = chain.front(), last = chain.back();
+    flow.passes[last.pass].rows[last.row].ends_line = true;
     for (size_t pass = first.pass; pass <= last.pass && chain.size() > 1; ++pass) {
         Lifeline& lifeline = flow.passes[pass].lifelines.emplace_back(Lifeline{lane});
         if (pass == first.pass) lifeline.first_row = first.row;

@@ -19,6 +19,7 @@ struct Transfer {
     const AttachmentUse* attachment = nullptr;  ///< Null for what shaders read.
     TargetName target;
     size_t lane = 0;
+    bool ends_line = false;  ///< No later row uses what it writes.
 
     bool writes() const { return kind == Kind::Store || kind == Kind::Resolve; }
     bool touches_image() const { return kind != Kind::Geometry && kind != Kind::None; }

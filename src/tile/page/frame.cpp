@@ -36,12 +36,13 @@ Markup row_of(const Transfer& row, bool is_first, uint64_t most_bytes) {
         return markup(R"(<div class="row none">{}<span class="stays">stays on the tile</span></div>)",
                       port_of(row, true));
     const long weight = 1 + std::lround(7 * std::sqrt(double(row.bytes) / double(most_bytes)));
-    const std::string_view fault = !row.is_waste ? "" : row.writes() ? ", never read" : ", not needed";
+    const std::string_view fault = row.is_waste ? ", avoidable" : "";
+    const std::string_view tone = !row.is_waste ? "" : row.writes() && row.ends_line ? " waste dead" : " waste";
     return markup(R"(<div class="row {0} {1}{2}" style="--lane:{3};--weight:{4}px">{5}<span class="arrow">)"
                   R"(<span class="price">{0} <b>{6}</b>{7}</span></span><span class="end"></span>)"
                   R"(<span class="target" title="{8}">{8}</span></div>)",
-                  name_of(row.kind), row.writes() ? "out" : "in", row.is_waste ? " waste" : "", row.lane, weight,
-                  port_of(row, is_first), amount(row.bytes), markup_if(R"(<b class="wide">{}</b>)", fault),
+                  name_of(row.kind), row.writes() ? "out" : "in", tone, row.lane, weight, port_of(row, is_first),
+                  amount(row.bytes), markup_if(R"(<b class="wide">{}</b>)", fault),
                   printable(row.target.label, kMaxLabelLength));
 }
 
@@ -67,7 +68,7 @@ Markup card_of(const HardwarePass& pass, size_t number) {
                   R"(<p>{3}</p><p><b>{4}</b>{5}</p></div></div>)",
                   pass.thumbnail ? thumbnail_image(*pass.thumbnail) : Markup(), number,
                   printable(pass.name, kMaxLabelLength), describe_extent(pass), amount(pass.bytes.total()),
-                  markup_if(R"( <span class="wasted">{} wasted</span>)", wasted > 0 ? amount(wasted) : ""));
+                  markup_if(R"( <span class="wasted">{} avoidable</span>)", wasted > 0 ? amount(wasted) : ""));
 }
 
 Markup passes_of(Span<const HardwarePass> passes, const Flow& flow) {
@@ -127,7 +128,7 @@ Markup frame_section(const FrameTraffic& frame) {
         R"(<section id="frame"><h2>{}</h2><p class="lead">Frame {} moves {} in {}.{} )"
         R"(A thicker arrow carries more bytes, and a line in memory joins a store to the passes that read it.</p>)"
         R"(<ul class="legend"><li class="load">load<li class="store">store or resolve<li class="sampled">sampled)"
-        R"(<li class="geometry">geometry<li class="waste">wasted</ul>{})"
+        R"(<li class="geometry">geometry<li class="waste">avoidable</ul>{})"
         R"(<div class="flow{}{}" style="--lanes:{}"><div class="zones"><span>On the GPU</span><span>In memory</span></div>)"
         R"(<ol>{}</ol></div></section>)",
         frame.is_startup ? "A start-up frame" : "A steady frame", frame.number, amount(frame.bytes.total()),

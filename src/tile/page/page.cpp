@@ -60,14 +60,17 @@ Markup figures_of(const Report& report) {
                   stacked_bar(mean), legend);
 }
 
-Markup footer_of(const Report& report) {
+Markup notes_of(const Report& report) {
     Markup notes;
-    for (const std::string& caveat : caveats(report)) notes += markup("<p><b>Note:</b> {}</p>", caveat);
+    for (const std::string& caveat : caveats(report)) notes += markup("<li>{}", caveat);
+    return notes.html.empty() ? notes : markup(R"(<ul class="notes">{}</ul>)", notes);
+}
+
+Markup footer() {
     return markup(
-        "<footer>{}<p>The figures are {}. Compression and caches make real traffic smaller. Textures that no pass "
-        "draws, "
-        "uploads and scan-out are not counted.</p></footer>",
-        notes, kModel);
+        "<footer>The figures are {}. Compression and caches make real traffic smaller. Textures that no pass draws, "
+        "uploads and scan-out are not counted.</footer>",
+        kModel);
 }
 
 }  // namespace
@@ -79,10 +82,11 @@ std::string to_html(const Report& report, const Review& review) {
     Markup body = header_of(report, review);
     if (report.frames.count() > 0) body += figures_of(report);
     body += findings_index(report);
+    body += notes_of(report);
     if (const FrameTraffic* frame = typical_frame(report.frames)) body += frame_section(*frame);
     if (report.frames.count() > 1) body += timeline_section(report, review);
     body += findings_section(report, review);
-    body += footer_of(report);
+    body += footer();
     return markup(
                "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
                "<meta http-equiv=\"Content-Security-Policy\" content=\"{}\">\n"

@@ -1,6 +1,7 @@
 #include "tile/writers/phrases.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <iterator>
 
@@ -107,8 +108,12 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 }
 
 std::string describe_symptom(const Finding& finding) {
-    const bool names_object = finding.symptom.find(finding.object) != std::string::npos;
-    return joined({names_object ? "" : printable(finding.object, 120), printable(finding.symptom, 600)}, ": ");
+    // It may start the sentence, with a capital.
+    const auto is_same_letter = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+    const std::string &symptom = finding.symptom, &object = finding.object;
+    const bool names_object =
+        std::search(symptom.begin(), symptom.end(), object.begin(), object.end(), is_same_letter) != symptom.end();
+    return joined({names_object ? "" : printable(object, 120), printable(symptom, 600)}, ": ");
 }
 
 std::string describe_source(const CallSite& call) {

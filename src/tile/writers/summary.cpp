@@ -14,7 +14,7 @@ namespace {
 using namespace tile;
 
 constexpr size_t kMaxPassRows = 12;
-constexpr size_t kMaxFindingsOfARule = 4;
+constexpr size_t kMaxFindingsOfARule = 3;
 constexpr size_t kMaxFixed = 12;
 constexpr size_t kLabelWidth = 12;
 

@@ -28,9 +28,9 @@ double megabytes(uint64_t bytes) {
 }
 
 std::string describe(const AttachmentUse& use) {
-    const std::string load = use.needless_load ? " load (needless)" : " load";
-    const std::string store = use.unread ? " store (unread)" : " store";
-    const std::string resolve = is_resolve_unread(use) ? " resolve (unread)" : " resolve";
+    const std::string load = use.needless_load ? " load*" : " load";
+    const std::string store = use.unread ? " store*" : " store";
+    const std::string resolve = is_resolve_unread(use) ? " resolve*" : " resolve";
     const std::string operations = (use.load ? load : "") + (use.store ? store : "") + (use.resolve ? resolve : "");
     return std::string(use.format.name) + (operations.empty() ? " on tile" : operations);
 }
@@ -88,10 +88,12 @@ std::string pass_table(const FrameTraffic& frame, size_t max_rows) {
     if (rows.size() > max_rows) merge_cheapest(rows, max_rows);
     rows.push_back({"total", "", frame.bytes, fmt::format("= {:.2f} MB", megabytes(frame.bytes.total()))});
 
+    const bool has_waste =
+        std::any_of(rows.begin(), rows.end(), [](const Row& row) { return row.remark.find('*') != std::string::npos; });
     size_t width = 0;
     for (const Row& row : rows) width = std::max(width, count_characters(row.name));
-    std::string text = fmt::format("  {:{}}  {:12} {:>6} {:>6} {:>7} {:>8}  attachments\n", "pass", width, "size",
-                                   "load", "store", "sampled", "geometry");
+    std::string text = fmt::format("  {:{}}  {:12} {:>6} {:>6} {:>7} {:>8}  attachments{}\n", "pass", width, "size",
+                                   "load", "store", "sampled", "geometry", has_waste ? " (* is avoidable)" : "");
     for (const auto& [name, size, bytes, remark, passes] : rows) {
         text += fmt::format("  {:{}}  {:12} {:6.2f} {:6.2f} {:7.2f} {:8.2f}{}{}\n", name, width, size,
                             megabytes(bytes.load), megabytes(bytes.store), megabytes(bytes.sampled),

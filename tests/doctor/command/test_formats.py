@@ -72,8 +72,8 @@ def test_summary_says_each_thing_once(tmp_path: Path) -> None:
         "msaa-blit",
         "sample-note",
     ]
-    assert (summary.count("  Cause "), summary.count("Its draws are very small.")) == (4, 4)
-    for words in ("And 5 more", "8.29 MB a frame, 498 MB/s, about 49.8 mW.", "scene.cpp:88", "Fix rejected"):
+    assert (summary.count("  Cause "), summary.count("Its draws are very small.")) == (4, 3)
+    for words in ("And 6 more", "8.29 MB a frame, 498 MB/s, about 49.8 mW.", "scene.cpp:88", "Fix rejected"):
         assert words in summary
     assert max(map(len, summary.splitlines())) <= 100
 

@@ -12,7 +12,7 @@ from harness.browser import Browser, chromium
 from harness.models import FRONT_VIEW, save, square_before_wall
 from harness.program import render
 from harness.reports import sample_report
-from PIL import Image
+from PIL import Image  # type: ignore[import]
 
 LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 # A phone, and the narrowest window of each of the other two layouts.
@@ -42,7 +42,8 @@ def test_is_tidy_and_asks_for_nothing(browser: Browser, tmp_path: Path, name: st
 def test_shows_the_frame_and_its_waste(browser: Browser, tmp_path: Path) -> None:
     browser.open(sample_report(tmp_path, "three", ".html"))
     assert texts(browser, ".card h3") == ["1 shadows", "2 scene", "3 window"]
-    assert texts(browser, ".waste .price") == ["store 8.29 MB, never read", "load 8.29 MB, not needed"]
+    assert texts(browser, ".waste .price") == ["store 8.29 MB, avoidable", "load 8.29 MB, avoidable"]
+    assert texts(browser, ".dead .target") == ["scene depth"]
     assert texts(browser, ".sampled .target") == ["shadow map", "scene colour"]
     assert browser.evaluate("[...document.images].map(image => image.naturalHeight)") == [128, 72, 72]
     assert texts(browser, ".plot span") == ["start-up", "budget"]
@@ -54,7 +55,7 @@ def test_shows_the_frame_and_its_waste(browser: Browser, tmp_path: Path) -> None
 def test_labels_stay_text(browser: Browser, tmp_path: Path) -> None:
     browser.open(sample_report(tmp_path, "hostile", ".html"))
     assert texts(browser, "script, #injected, [onerror]") == []
-    for selector in ("title", "h1", ".card h3", ".target", ".verdict", ".facts code", ".proof", "footer"):
+    for selector in ("title", "h1", ".card h3", ".target", ".verdict", ".facts code", ".proof", ".notes"):
         assert any("\"'><img id=injected" in text for text in texts(browser, selector)), selector
     # The policy would stop markup that did get in.
     browser.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))")
