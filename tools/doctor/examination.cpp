@@ -100,6 +100,8 @@ private:
         }
     }
 
+    void on_draw(const Draw& draw) override { results_.has_binaries |= draw.program && draw.program->is_from_binary; }
+
     void on_pass(const Pass& submitted) override {
         Pass pass = submitted;
         frames_.add(pass);
@@ -165,6 +167,11 @@ Examination::Results Examination::finish() && {
     }
     if (report.frames.count() > 0 && report.frames.steady_count() == 0)
         report.notes.emplace_back("The program ended during its start-up, so the figures are of start-up frames.");
+    if (results_.has_binaries) {
+        report.notes.emplace_back(
+            "Some shaders were loaded as binaries, so the rules that read their source skipped them. Turn off the "
+            "program's shader cache to have them checked.");
+    }
     return std::move(results_);
 }
 

@@ -27,7 +27,8 @@ public:
         Report report;
         std::vector<std::vector<Edit>> edits;  ///< For each of the report's findings. Empty if it proposes none.
         std::vector<Picture> pictures;
-        uint64_t calls = 0;  ///< Made with an OpenGL ES context.
+        uint64_t calls = 0;         ///< Made with an OpenGL ES context.
+        bool has_binaries = false;  ///< A draw used a program whose source was not seen.
     };
 
     explicit Examination(Options options);

@@ -121,6 +121,20 @@ PATIENT(lrz_lost_to_always) {
     });
 }
 
+PATIENT(region_reset) {
+    const Scene scene(kit);
+    const GLuint reset = program(kFullscreenVertex, kColorFragment);
+    glScissor(0, 0, kit.twin ? kWidth / 4 : kWidth, kHeight);
+    scene.run([&] {
+        glEnable(GL_SCISSOR_TEST);
+        glDepthFunc(GL_ALWAYS);
+        draw_with(reset);
+        glDepthFunc(GL_LESS);
+        scene.draw_opaque(3);
+        glDisable(GL_SCISSOR_TEST);
+    });
+}
+
 PATIENT(lrz_lost_to_blending) {
     const Scene scene(kit);
     scene.run([&] {

@@ -32,6 +32,10 @@ def test_depth_written_with_no_comparison() -> None:
     assert mentions(finding, "GL_ALWAYS", "3 draws"), finding
 
 
+def test_a_region_may_be_reset_by_a_quad() -> None:
+    only_in_patient("lrz-lost", "region_reset", "glDrawArrays")
+
+
 def test_depth_written_while_blending() -> None:
     finding = only_in_patient("lrz-lost", "lrz_lost_to_blending", "glDrawElements")
     assert mentions(finding, "blends and writes depth", "3 draws"), finding

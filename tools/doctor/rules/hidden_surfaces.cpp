@@ -226,7 +226,10 @@ private:
         // Each view of a split screen has an order of its own.
         if (std::exchange(scene.viewport, context.viewport) != context.viewport) scene.is_after_blended = false;
 
-        const std::string_view loss = scene.lrz_loss ? "" : lrz_loss(scene, context.depth_compare);
+        // A scissored quad is the only way to reset a region without visiting every tile.
+        const bool resets_region =
+            context.depth_compare == GL_ALWAYS && context.scissors && draw.is_partial() && draw.count <= 6;
+        const std::string_view loss = scene.lrz_loss || resets_region ? "" : lrz_loss(scene, context.depth_compare);
         if (!loss.empty()) scene.lrz_loss = {draw.origin, std::string(loss)};
         if (role_.writes_depth && scene.direction == Direction::None)
             scene.direction = direction_of(context.depth_compare);
