@@ -5,8 +5,6 @@
 namespace kachel::doctor {
 namespace {
 
-/// The bytes of any more still count. Only a program that never ends a frame gets here.
-constexpr size_t kMaxListedPasses = 1 << 14;
 constexpr size_t kMaxThumbnails = 1 << 10;
 
 }  // namespace

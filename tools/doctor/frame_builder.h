@@ -6,6 +6,9 @@
 
 namespace kachel::doctor {
 
+/// The bytes of any more still count. Only a program that never ends a frame gets here.
+inline constexpr size_t kMaxListedPasses = 1 << 14;
+
 /// Prices a process's passes, and gathers them into frames for the report.
 class FrameBuilder {
 public:

@@ -68,6 +68,25 @@ PATIENT(invalidate_for_a_clear) {
     });
 }
 
+/// Redraws a corner, over depth that it has no use for. The twin's corner is nearly all of the target.
+PATIENT(corner_redrawn) {
+    const Offscreen frame;
+    const GLuint reset = program(kFullscreenVertex, kColorFragment);
+    frame.render();
+    glScissor(0, 0, kit.twin ? kWidth - 16 : 32, kHeight);
+    glDepthFunc(GL_ALWAYS);
+    kit.run([&](int) {
+        glBindFramebuffer(GL_FRAMEBUFFER, frame.scene);
+        glEnable(GL_SCISSOR_TEST);
+        glEnable(GL_DEPTH_TEST);
+        draw_with(reset);
+        glDisable(GL_DEPTH_TEST);
+        glDisable(GL_SCISSOR_TEST);
+        Offscreen::drop_depth();
+        frame.show();
+    });
+}
+
 PATIENT(clear_half) {
     const Offscreen frame;
     kit.run([&](int) {

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "examination.h"
+#include "frame_builder.h"
 
 namespace kachel::doctor {
 namespace {
@@ -138,7 +139,7 @@ TEST(RandomRecords, AlwaysEndInAReportThatAddsUp) {
             for (const FrameTraffic& frame : report.frames.kept()) {
                 Traffic sum;
                 for (const HardwarePass& pass : frame.passes) sum += pass.bytes;
-                EXPECT_EQ(sum.total(), frame.bytes.total());
+                EXPECT_TRUE(sum.total() == frame.bytes.total() || frame.passes.size() == kMaxListedPasses);
                 passes += frame.passes.size();
             }
             for (const Finding& finding : report.findings) EXPECT_FALSE(finding.symptom.empty()) << finding.rule->name;

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.doctor import examine, on_driver
-from harness.program import Environment
+from harness.program import ROOT, Environment
 from twins import mentions
 
 PLANE = 256 * 128 * 4
@@ -40,7 +40,8 @@ def test_a_finding_names_its_object_call_and_line() -> None:
     assert finding["count"] == 5
     call = finding["call"]
     assert (call["function"], call["frame"]) == ("glDrawArrays", 1)
-    assert "glDrawArrays" in Path(call["file"]).read_text().splitlines()[call["line"] - 1]
+    source = ROOT / "tests/doctor/programs" / Path(call["file"]).name
+    assert "glDrawArrays" in source.read_text().splitlines()[call["line"] - 1]
 
 
 def test_one_frame_is_enough() -> None:
@@ -101,6 +102,11 @@ def test_an_invalidate_spares_the_load_except_on_mali() -> None:
         assert waste("invalidate_for_a_clear", f"--gpu {profile}") == expected
 
 
+def test_no_clear_is_advised_where_it_would_visit_more_than_it_saves() -> None:
+    assert waste("corner_redrawn", "--gpu panfrost") == {}
+    assert list(waste("corner_redrawn twin", "--gpu panfrost")) == ["needless-load"]
+
+
 def test_clears_that_leave_a_load() -> None:
     assert waste("clear_half") == {"unused-store": PLANE, "half-cleared-depth-stencil": PLANE}
     assert waste("clear_half twin") == {"unused-store": PLANE}
@@ -131,8 +137,9 @@ def test_a_split_pass_stores_and_loads_both_attachments() -> None:
         assert the(rule, patient)["call"]["function"] == function
 
 
-def test_a_return_is_free_on_mesa_and_no_mistake_where_it_is_needed() -> None:
-    assert waste("return_to_a_framebuffer", "--gpu freedreno") == {}
+def test_a_return_is_free_on_mali_and_no_mistake_where_it_is_needed() -> None:
+    assert waste("return_to_a_framebuffer", "--gpu panfrost") == {}
+    assert waste("return_to_a_framebuffer", "--gpu freedreno") == {"framebuffer-revisited": 4 * PLANE}
     assert waste("flush_in_mid_pass", "--gpu freedreno") == {"split-pass": 4 * PLANE}
     assert waste("needed_return") == {}
 

@@ -68,6 +68,14 @@ private:
         return key_of(pass.target->images[slot].identity, kept);
     }
 
+    /// A clear makes a partial pass visit every tile.
+    static bool would_gain_by_a_clear(const Pass& pass, int cleared) {
+        uint64_t moved = 0;
+        for (const int slot : SlotsOf(pass.images())) moved += pass.load_bytes(slot) + pass.store_bytes(slot);
+        const double growth = double(pass.target->size.area()) / double(pass.pixels);
+        return double(moved - pass.load_bytes(cleared)) * growth < double(moved);
+    }
+
     void acquit(const Pass& pass, const Rule& rule, uint64_t key) {
         if (pass.first.frame > 0) ledger().acquit(rule, key);
     }
@@ -87,7 +95,7 @@ private:
             report(pass, slot, kHalfClear, pair, pass.load_bytes(slot),
                    "Only half of {1} is cleared, so {0} loads it all.");
             propose_clear(pass, kHalfClear, pair, planes);
-        } else {
+        } else if (would_gain_by_a_clear(pass, slot)) {
             report(pass, slot, kNeedlessLoad, key, pass.load_bytes(slot),
                    pass.replaced & planes ? "{1} is loaded by {0}, whose first draw replaces every pixel."
                                           : "{1} is loaded by {0}, though it holds nothing.");

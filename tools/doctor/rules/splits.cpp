@@ -3,6 +3,7 @@
 #include "rules/check.h"
 #include "rules/loads.h"
 #include "rules/pass_facts.h"
+#include "stream/frame_clock.h"
 
 namespace kachel::doctor {
 namespace {
@@ -99,6 +100,13 @@ private:
         return false;
     }
 
+    /// A driver that keeps passes open ends one later, at a command that orders it against another.
+    static bool was_left(const Writer& writer) {
+        const Call call = core_of(writer.ended_by.call);
+        return writer.ending == Pass::Ending::Rebind ||
+               (writer.ending == Pass::Ending::Dependency && (is_draw(call) || is_clear(call)));
+    }
+
     void judge(const Pass& pass, int slot, const Writer& writer) {
         const Image& image = pass.target->images[slot];
         const bool is_direct =
@@ -108,7 +116,7 @@ private:
             report(pass, slot, writer, kClearThenLoad, writer.last, [&] {
                 return sentence(fmt::format("{} loads what an earlier pass only cleared.", describe(pass)));
             });
-        } else if (is_resumed && writer.ending == Pass::Ending::Rebind) {
+        } else if (is_resumed && was_left(writer)) {
             report(pass, slot, writer, kRevisit, writer.ended_by, [&] {
                 return sentence(fmt::format("{} is left, and resumed later in the frame.", describe(pass)));
             });
