@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <string>
 
-#include "kit.h"
+#include "offscreen.h"
 
 using namespace patient;
 
@@ -30,29 +30,30 @@ void start_pass(GLuint target) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 }
 
-/// A scene drawn into a texture, which is then blurred into the window.
-struct Offscreen {
-    void draw(int frame) const {
-        start_pass(target);
-        scene.draw(frame);
+/// Both of its passes test depth, and neither invalidates it.
+struct Film : Offscreen {
+    void shoot(int frame) const {
+        begin();
+        triangles.draw(frame);
     }
-    void show() const {
+    void screen(int frame) const {
         start_pass(0);
         glBindTexture(GL_TEXTURE_2D, color);
         draw_with(blur);
+        triangles.draw(frame);
     }
 
-    Scene scene;
-    GLuint blur = program(kFullscreenVertex, kBlurFragment);
-    GLuint color = texture(GL_RGBA8, kWidth, kHeight, "scene");
-    GLuint depth = texture(GL_DEPTH_COMPONENT24, kWidth, kHeight, "scene depth");
-    GLuint target = framebuffer({{GL_COLOR_ATTACHMENT0, color}, {GL_DEPTH_ATTACHMENT, depth}});
+    Scene triangles;
 };
 
 void print_picture_hash() {
     std::string pixels(size_t{4} * kWidth * kHeight, '\0');
     glReadPixels(0, 0, kWidth, kHeight, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
     std::printf("picture %zx\n", std::hash<std::string>()(pixels));
+}
+
+bool has_extension(std::string_view name) {
+    return std::string_view(reinterpret_cast<const char*>(glGetString(GL_EXTENSIONS))).find(name) != std::string::npos;
 }
 
 void drop_window_depth() {
@@ -63,46 +64,42 @@ void drop_window_depth() {
 
 /// Stores two depth buffers that nothing reads. Its twin has nothing to fix.
 PATIENT(stored_depths) {
-    const Offscreen offscreen;
+    const Film film;
     kit.run([&](int frame) {
-        offscreen.draw(frame);
-        if (kit.twin) invalidate({GL_DEPTH_ATTACHMENT});
-        offscreen.show();
+        film.shoot(frame);
+        if (kit.twin) Film::drop_depth();
+        film.screen(frame);
         if (kit.twin) drop_window_depth();
     });
 }
 
 /// Invalidates the colour that it goes on to show, and its twin the depth. The window's depth is left to be fixed.
 PATIENT(invalidated_scene) {
-    const Offscreen offscreen;
+    const Film film;
     kit.run([&](int frame) {
-        offscreen.draw(frame);
-        invalidate({GLenum(kit.twin ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0)});
-        offscreen.show();
-        offscreen.scene.draw(frame);
+        film.shoot(frame);
+        invalidate({GLenum(kit.twin ? GL_DEPTH_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0)});
+        film.screen(frame);
         print_picture_hash();
     });
 }
 
 /// Leans on the window's depth surviving a swap, which it need not. The offscreen depth really is unused.
 PATIENT(depth_across_swaps) {
-    const Offscreen offscreen;
+    const Film film;
     start_pass(0);
     kit.run([&](int frame) {
-        offscreen.draw(frame);
-        glBindFramebuffer(GL_FRAMEBUFFER, 0);
-        glClear(GL_COLOR_BUFFER_BIT);
-        glBindTexture(GL_TEXTURE_2D, offscreen.color);
-        draw_with(offscreen.blur);
-        offscreen.scene.draw(frame);
+        film.shoot(frame);
+        film.show();
+        film.triangles.draw(frame);
     });
 }
 
 /// Nothing that it draws is ever shown. Its twin at least swaps a blank window.
 PATIENT(unseen_scene) {
-    const Offscreen offscreen;
+    const Film film;
     for (int frame = 0; frame < kit.frames; ++frame) {
-        offscreen.draw(frame);
+        film.shoot(frame);
         if (kit.twin) {
             start_pass(0);
             eglSwapBuffers(kit.display, kit.surface);
@@ -112,47 +109,103 @@ PATIENT(unseen_scene) {
     }
 }
 
-/// Has no mistake, but does what makes eglretrace add calls of its own.
+/// Shows one picture, and then draws a scene that is never shown.
+PATIENT(scene_after_picture) {
+    const Film film;
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    draw_with(program(kFullscreenVertex, kColorFragment));
+    print_picture_hash();
+    for (int frame = 0; frame < kit.frames; ++frame) {
+        film.shoot(frame);
+        glFinish();
+    }
+}
+
+/// Reads back what it uploaded, which even a driver that draws nothing can return.
+PATIENT(uploaded_picture) {
+    const Film film;
+    const GLuint picture = framebuffer({{GL_COLOR_ATTACHMENT0, texture(GL_RGBA8)}});
+    const GLubyte dot[] = {1, 2, 3, 4};
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, dot);
+    kit.run([&](int frame) {
+        film.shoot(frame);
+        film.screen(frame);
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, picture);
+        print_picture_hash();
+    });
+}
+
+/// Does what makes eglretrace add calls of its own.
 PATIENT(awkward_to_replay) {
-    const Offscreen offscreen;
-    const GLuint tall = framebuffer({{GL_COLOR_ATTACHMENT0, texture(GL_RGBA8, kWidth, 4 * kHeight)}});
-    GLint tall_color = 0;
-    glGetIntegerv(GL_TEXTURE_BINDING_2D, &tall_color);
+    const Film film;
+    const GLuint tall_color = texture(GL_RGBA8, kWidth, 4 * kHeight);
+    const GLuint tall = framebuffer({{GL_COLOR_ATTACHMENT0, tall_color}});
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     kit.run([&](int frame) {
         glViewport(0, 0, kWidth, 4 * kHeight);  // The window is still bound.
         start_pass(tall);
-        offscreen.scene.draw(frame);
+        film.triangles.draw(frame);
         GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-        while (glClientWaitSync(fence, 0, 0) == GL_TIMEOUT_EXPIRED && kit.twin) {
-        }
+        while (glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0) == GL_TIMEOUT_EXPIRED) continue;
         glDeleteSync(fence);
-        start_pass(0);
         glViewport(0, 0, kWidth, kHeight);
-        glBindTexture(GL_TEXTURE_2D, tall_color);
-        draw_with(offscreen.blur);
-        drop_window_depth();
+        film.show(tall_color);
     });
 }
 
 /// Needs EXT_multisampled_render_to_texture, and stores its depth samples.
 PATIENT(on_tile_msaa) {
-    const std::string extensions = reinterpret_cast<const char*>(glGetString(GL_EXTENSIONS));
-    require(extensions.find("GL_EXT_multisampled_render_to_texture") != std::string::npos, "no on-tile MSAA");
-    const Offscreen offscreen;
-    GLuint depth = 0;
-    glGenRenderbuffers(1, &depth);
-    glBindRenderbuffer(GL_RENDERBUFFER, depth);
+    require(has_extension("GL_EXT_multisampled_render_to_texture"), "no on-tile MSAA");
+    const Film film;
+    glBindRenderbuffer(GL_RENDERBUFFER, film.depth);
     extension<PFNGLRENDERBUFFERSTORAGEMULTISAMPLEEXTPROC>("glRenderbufferStorageMultisampleEXT")(
-        GL_RENDERBUFFER, 4, GL_DEPTH_COMPONENT24, kWidth, kHeight);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
+        GL_RENDERBUFFER, 4, GL_DEPTH24_STENCIL8, kWidth, kHeight);
     extension<PFNGLFRAMEBUFFERTEXTURE2DMULTISAMPLEEXTPROC>("glFramebufferTexture2DMultisampleEXT")(
-        GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, offscreen.color, 0, 4);
+        GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, film.color, 0, 4);
     kit.run([&](int frame) {
-        offscreen.draw(frame);
-        offscreen.show();
+        film.shoot(frame);
+        film.screen(frame);
         drop_window_depth();
     });
+}
+
+/// Needs EXT_disjoint_timer_query, and has no mistake.
+PATIENT(timed_scene) {
+    require(has_extension("GL_EXT_disjoint_timer_query"), "no timer queries");
+    const Offscreen offscreen;
+    GLuint query = 0;
+    glGenQueries(1, &query);
+    kit.run([&](int) {
+        extension<PFNGLBEGINQUERYEXTPROC>("glBeginQueryEXT")(GL_TIME_ELAPSED_EXT, query);
+        offscreen.render();
+        offscreen.show();
+        extension<PFNGLENDQUERYEXTPROC>("glEndQueryEXT")(GL_TIME_ELAPSED_EXT);
+    });
+}
+
+/// Needs EXT_shader_framebuffer_fetch, and stores its depth.
+PATIENT(fetching_scene) {
+    const Film film;
+    const GLuint invert = glCreateProgram();
+    const std::pair<GLenum, const char*> stages[] = {
+        {GL_VERTEX_SHADER,
+         "#version 300 es\nvoid main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID >> 1, 0, 1); }"},
+        {GL_FRAGMENT_SHADER,
+         "#version 300 es\n#extension GL_EXT_shader_framebuffer_fetch : require\n"
+         "inout mediump vec4 color; void main() { color = 1.0 - color; }"}};
+    for (const auto& [stage, source] : stages) {
+        const GLuint shader = glCreateShader(stage);
+        glShaderSource(shader, 1, &source, nullptr);
+        glCompileShader(shader);
+        glAttachShader(invert, shader);
+    }
+    glLinkProgram(invert);
+    kit.run([&](int frame) {
+        film.shoot(frame);
+        draw_with(invert);
+        film.screen(frame);
+    });
+    require(glGetError() == GL_NO_ERROR, "no framebuffer fetch");
 }
 
 /// Draws to a surface with four samples and no depth.

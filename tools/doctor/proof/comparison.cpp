@@ -7,8 +7,7 @@
 namespace kachel::doctor {
 
 std::optional<std::string> Comparison::obstacle() const {
-    const Outcome& outcome = original_.outcome;
-    if (outcome.was_interrupted || outcome.exit_status != 0 || outcome.signal != 0) return "The replay did not finish.";
+    if (!original_.is_complete()) return "The replay did not finish.";
     if (!original_.log.unlinked_programs.empty()) return "The replay lacks the draws of programs that did not link.";
     const std::vector<Examination::Picture>& pictures = original_.results.pictures;
     if (pictures.empty()) return "The recording neither swaps nor reads pixels back, so it has no pictures to compare.";
@@ -35,6 +34,7 @@ Result<Replay> Comparison::run(bool poisons, std::vector<Fix> fixes, bool prices
         original_.outcome = other.outcome;
         return Error{ErrorCode::Io, "The doctor was interrupted."};
     }
+    if (!other.is_complete()) return Error{ErrorCode::Driver, "A further replay did not finish."};
     return other;
 }
 

@@ -20,7 +20,7 @@ public:
 
     /// A sentence, if equal pictures would mean nothing.
     std::optional<std::string> obstacle() const;
-    /// Fails if the doctor is asked to stop.
+    /// Fails if it does not finish.
     Result<Replay> run(bool poisons, std::vector<Fix> fixes = {}, bool prices_each_fix = false) const;
     /// The frame of the first picture that is not the same.
     std::optional<uint64_t> first_difference(const Replay& other) const;

@@ -27,6 +27,9 @@ struct Replay {
     ReplayLog log;
     std::vector<FixResult> fixes;
 
+    bool is_complete() const {
+        return !outcome.was_interrupted && outcome.exit_status == 0 && outcome.signal == 0 && !outcome.has_lost_records;
+    }
     uint64_t bytes_per_frame() const { return results.report.frames.steady_mean().total(); }
     /// The fix of one of the report's findings.
     Fix fix_of(size_t finding) const;

@@ -18,6 +18,18 @@ bool names_an_extension(const std::string& printed_call) {
     return std::regex_search(printed_call, vendor);
 }
 
+std::optional<int> sample_count_argument(Call call) {
+    switch (core_of(call)) {
+        case Call::glRenderbufferStorageMultisample:
+        case Call::glRenderbufferStorageMultisampleEXT:
+        case Call::glTexStorage2DMultisample:
+        case Call::glTexStorage3DMultisample: return 1;
+        case Call::glFramebufferTextureMultisampleMultiviewOVR: return 4;
+        case Call::glFramebufferTexture2DMultisampleEXT: return 5;
+        default: return {};
+    }
+}
+
 }  // namespace
 
 ReplayFilter::ReplayFilter(const Recording& recording, std::vector<Listener> listeners, std::vector<size_t> fix_of_edit,
@@ -58,6 +70,7 @@ void ReplayFilter::take_note(const Record& note) {
         case Call::SurfaceNote: return pass_on(surfaces_.restore_note(note).record());
         case Call::ThumbnailNote:
         case Call::PictureNote: {
+            if (note.call == Call::PictureNote) log_.last_call_before_picture = number_;
             RecordCopy renumbered(note);
             renumbered.word(0) = note.call == Call::PictureNote ? next_ordinal_ : last_work_[note.thread];
             return pass_on(renumbered.record());
@@ -107,10 +120,13 @@ void ReplayFilter::take_replayed(const Record& call) {
     log_.lacked_tile_samples |= uses_tile_samples(call.call) && extensions_.count(kTileSamplesExtension) == 0;
     const bool is_made_up = is_fake(awaited_);
     if (std::optional<RecordCopy> note = surfaces_.follow(call, is_made_up)) pass_on(note->record());
-    if (!is_made_up) return pass_on_call(call, number_);
-    RecordCopy blameless(call);
-    blameless.record().is_inserted = true;
-    pass_on_call(blameless.record(), number_);
+    const std::optional<int> samples = sample_count_argument(call.call);
+    if (!is_made_up && !samples) return pass_on_call(call, number_);
+    RecordCopy restored(call);
+    restored.record().is_inserted = is_made_up;
+    // eglretrace lowers the count to this driver's limit.
+    if (samples) restored.word(*samples) = to_number(PrintedCall(awaited_).argument(*samples));
+    pass_on_call(restored.record(), number_);
 }
 
 /// Where the program found a fence signalled, eglretrace waits for it in short steps, even if the program only looked.

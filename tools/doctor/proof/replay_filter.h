@@ -17,6 +17,7 @@ struct ReplayLog {
     std::set<uint64_t> unlinked_programs;
     bool lacked_tile_samples = false;
     size_t swaps = 0;
+    uint64_t last_call_before_picture = 0;  ///< Its number.
 };
 
 /// Turns the records of eglretrace into those that the recorded program would have made. Before each call it puts an

@@ -58,25 +58,33 @@ private:
             return obstacle(fmt::format("{} draws no pixels, so there is nothing to compare.", report_.driver));
         }
 
-        Group made;
+        Group testable;
         for (size_t index = 0; index < all.size(); ++index) {
             Proof& proof = *all[index]->proof;
-            if (first.fixes[index].was_made) {
-                proof.saved_bytes_per_frame = saving(first.fixes[index].bytes_per_frame);
-                made.push_back(all[index]);
+            if (!first.fixes[index].was_made) {
+                proof.detail = "The fix was not tried: its calls cannot be inserted without disturbing the pass.";
+            } else if (!precedes_a_picture(all[index]->fix)) {
+                proof.detail = "The fix was not tried: no picture follows it.";
             } else {
-                proof.detail = "Its calls could not be inserted without disturbing the pass.";
+                proof.saved_bytes_per_frame = saving(first.fixes[index].bytes_per_frame);
+                testable.push_back(all[index]);
             }
         }
-        const bool is_of_made = made.size() == all.size();
-        if (!comparison_.first_difference(first)) return is_of_made ? settle(made, first) : try_group(made);
+        if (comparison_.first_difference(first)) {
+            KACHEL_ASSIGN(const Cause cause, comparison_.find_cause());
+            if (cause.kind == Cause::Chance) return obstacle(cause.sentence);
+            if (cause.kind == Cause::OwnInvalidates) {
+                report_.notes.push_back(cause.sentence +
+                                        " The fixes were tried with only their own discards poisoned.");
+                poisons_ = false;
+            }
+        }
+        return poisons_ && testable == all ? settle(all, first) : try_group(testable);
+    }
 
-        KACHEL_ASSIGN(const Cause cause, comparison_.find_cause());
-        if (cause.kind == Cause::Chance) return obstacle(cause.sentence);
-        if (cause.kind == Cause::Fixes) return is_of_made ? settle(made, first) : try_group(made);
-        report_.notes.push_back(cause.sentence + " The fixes were tried with only their own discards poisoned.");
-        poisons_ = false;
-        return try_group(made);
+    bool precedes_a_picture(const Fix& fix) const {
+        const uint64_t last = original_.log.last_call_before_picture;
+        return std::any_of(fix.begin(), fix.end(), [last](const PlacedEdit& edit) { return edit.number <= last; });
     }
 
     Result<void> try_group(const Group& group) {
@@ -114,7 +122,7 @@ private:
                             candidate->fix.size() == 1 ? "call" : "calls", comparison_.sameness());
         }
         if (accepted_.empty()) {
-            report_.notes.push_back(fmt::format("No fix is proven, of {}.", candidates_.size()));
+            report_.notes.push_back(fmt::format("Fixes proven: 0 of {}.", candidates_.size()));
             return;
         }
         const auto before = int64_t(original_.bytes_per_frame());
