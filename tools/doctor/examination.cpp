@@ -1,10 +1,8 @@
 #include "examination.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <tuple>
-
-#include <fmt/core.h>
 
 #include "capture/symbols.h"
 #include "frame_builder.h"
@@ -25,17 +23,23 @@ bool ranks_before(const Diagnosis& a, const Diagnosis& b) {
     return rank(a) < rank(b);
 }
 
-void highlight_waste(const std::vector<Diagnosis>& diagnoses, FrameLog& frames) {
-    std::set<uint64_t> loads, stores;
+/// With several processes, their frames' numbers are not the report's.
+void highlight_waste(const std::vector<Diagnosis>& diagnoses, FrameLog& frames, bool knows_frames) {
+    std::multimap<uint64_t, Mark> marks;
     for (const Diagnosis& diagnosis : diagnoses) {
-        for (const Mark mark : diagnosis.marks) (mark.is_load ? loads : stores).insert(mark.use_id);
+        for (const Mark& mark : diagnosis.marks) marks.emplace(mark.use_id, mark);
     }
+    const auto highlight = [&](AttachmentUse& use, uint64_t frame) {
+        for (auto [entry, end] = marks.equal_range(use.use_id); entry != end; ++entry) {
+            const Mark& mark = entry->second;
+            if (knows_frames && (frame < mark.first_frame || frame > mark.last_frame)) continue;
+            use.needless_load |= mark.is_load && use.load;
+            use.unread |= !mark.is_load && (use.store || use.resolve);
+        }
+    };
     for (FrameTraffic& frame : frames.kept()) {
         for (HardwarePass& pass : frame.passes) {
-            for (AttachmentUse& use : pass.attachments) {
-                use.needless_load = use.load && loads.count(use.use_id) > 0;
-                use.unread = (use.store || use.resolve) && stores.count(use.use_id) > 0;
-            }
+            for (AttachmentUse& use : pass.attachments) highlight(use, frame.number);
         }
     }
 }
@@ -58,6 +62,8 @@ public:
         if (is_note(record.call)) take_note(record);
         tracker_.take(record);
     }
+
+    bool has_frames() const { return frame_count_ > 0; }
 
     std::vector<Diagnosis> finish() {
         tracker_.finish();
@@ -138,8 +144,9 @@ std::unique_ptr<RecordSink> Examination::begin_process() {
 
 /// The same mistake in several processes is one finding, at its dearest.
 void Examination::end_process(std::unique_ptr<RecordSink> records) {
+    auto& process = static_cast<Process&>(*records);
     const auto earlier = ptrdiff_t(diagnoses_.size());
-    for (Diagnosis& diagnosis : static_cast<Process&>(*records).finish()) {
+    for (Diagnosis& diagnosis : process.finish()) {
         const Finding& finding = diagnosis.finding;
         const auto same = std::find_if(diagnoses_.begin(), diagnoses_.begin() + earlier, [&](const Diagnosis& other) {
             return other.finding.rule == finding.rule && other.finding.object == finding.object &&
@@ -152,13 +159,14 @@ void Examination::end_process(std::unique_ptr<RecordSink> records) {
             same->finding.bytes_per_frame = std::max(same->finding.bytes_per_frame, finding.bytes_per_frame);
         }
     }
+    if (process.has_frames()) ++drawing_processes_;
 }
 
 Examination::Results Examination::finish() && {
     Report& report = results_.report;
     report.gpu = options_.gpu.name;
     std::stable_sort(diagnoses_.begin(), diagnoses_.end(), ranks_before);
-    highlight_waste(diagnoses_, report.frames);
+    highlight_waste(diagnoses_, report.frames, drawing_processes_ == 1);
     for (Diagnosis& diagnosis : diagnoses_) {
         Finding& finding = report.findings.emplace_back(std::move(diagnosis.finding));
         const std::vector<std::string>& missing = report.missing_extensions;

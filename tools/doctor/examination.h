@@ -46,6 +46,7 @@ private:
     Options options_;
     Results results_;
     std::vector<Diagnosis> diagnoses_;
+    int drawing_processes_ = 0;
 };
 
 }  // namespace kachel::doctor

@@ -44,6 +44,22 @@ PATIENT(return_to_a_framebuffer) {
     });
 }
 
+PATIENT(return_with_no_dependency) {
+    const Offscreen frame;
+    const Detour detour(frame);
+    kit.run([&](int) {
+        frame.begin();
+        frame.draw();
+        detour.draw();
+        glBindFramebuffer(GL_FRAMEBUFFER, frame.scene);
+        frame.draw();
+        Offscreen::drop_depth();
+        frame.show();
+        glBindTexture(GL_TEXTURE_2D, detour.color);
+        draw_with(detour.textured);
+    });
+}
+
 /// As for refraction: the detour needs the first half of the scene.
 PATIENT(needed_return) {
     const Offscreen frame;

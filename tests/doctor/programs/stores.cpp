@@ -12,6 +12,16 @@ PATIENT(depth_kept) {
     });
 }
 
+PATIENT(depth_kept_for_a_while) {
+    const Offscreen frame;
+    kit.run([&](int number) {
+        frame.begin();
+        frame.draw();
+        if (number < 10 || number > (kit.twin ? 10 : 12)) Offscreen::drop_depth();
+        frame.show();
+    });
+}
+
 /// The twin tests against the depth of the frame before, once in a while.
 PATIENT(depth_needed_across_frames) {
     const Offscreen frame;

@@ -137,11 +137,26 @@ def test_a_split_pass_stores_and_loads_both_attachments() -> None:
         assert the(rule, patient)["call"]["function"] == function
 
 
-def test_a_return_is_free_on_mali_and_no_mistake_where_it_is_needed() -> None:
-    assert waste("return_to_a_framebuffer", "--gpu panfrost") == {}
-    assert waste("return_to_a_framebuffer", "--gpu freedreno") == {"framebuffer-revisited": 4 * PLANE}
+def test_mesa_joins_the_parts_of_a_pass_unless_the_second_needs_the_detour() -> None:
+    for profile in ("panfrost", "freedreno"):
+        assert waste("return_with_no_dependency", f"--gpu {profile}") == {}
+        assert waste("return_to_a_framebuffer", f"--gpu {profile}") == {"framebuffer-revisited": 4 * PLANE}
+    assert waste("return_with_no_dependency") == {"framebuffer-revisited": 4 * PLANE}
     assert waste("flush_in_mid_pass", "--gpu freedreno") == {"split-pass": 4 * PLANE}
+
+
+def test_a_return_is_no_mistake_where_the_detour_needs_the_first_part() -> None:
     assert waste("needed_return") == {}
+
+
+def test_waste_in_one_frame_of_a_long_run_is_left_out() -> None:
+    assert waste("depth_kept_for_a_while 30") == {"unused-store": PLANE * 3 // 29}
+    assert waste("depth_kept_for_a_while twin 30") == {}
+
+
+def test_only_the_frames_with_waste_show_it() -> None:
+    frames = examine("depth_kept_for_a_while 30").report["frames"]
+    assert [frame["number"] for frame in frames if frame["passes"][0]["waste"]] == [10, 11, 12]
 
 
 def test_samples_that_go_through_memory() -> None:

@@ -90,7 +90,7 @@ private:
             return Ledger::Text{*input.name, sentence(fmt::format("{} is drawn only to be copied to {}.",
                                                                   describe(input), *output.name))};
         });
-        ledger().add_mark(kNeedlessCopy, input.identity, {source->use_id, false});
+        ledger().add_mark(kNeedlessCopy, input.identity, {source->use_id, false, pass.first.frame});
         return true;
     }
 

@@ -11,6 +11,8 @@ constexpr size_t kMaxEntriesOfARule = 4096;
 constexpr size_t kMaxMarks = 16;
 /// Less is not worth a reader's time.
 constexpr uint64_t kMinBytesAFrame = 256;
+/// In so many steady frames, waste in just one comes from a change of scene.
+constexpr uint64_t kLongRun = 8;
 
 }  // namespace
 
@@ -43,9 +45,14 @@ void Ledger::add_edit(const Rule& rule, uint64_t key, const Edit& edit) {
 
 void Ledger::add_mark(const Rule& rule, uint64_t key, Mark mark) {
     Entry* found = entry(rule, key);
-    if (!found || found->marks.size() == kMaxMarks) return;
+    if (!found) return;
     const auto is_same = [&](Mark other) { return other.use_id == mark.use_id && other.is_load == mark.is_load; };
-    if (std::none_of(found->marks.begin(), found->marks.end(), is_same)) found->marks.push_back(mark);
+    const auto same = std::find_if(found->marks.begin(), found->marks.end(), is_same);
+    if (same != found->marks.end()) {
+        same->last_frame = std::max(same->last_frame, mark.last_frame);
+    } else if (found->marks.size() < kMaxMarks) {
+        found->marks.push_back(mark);
+    }
 }
 
 void Ledger::acquit(const Rule& rule, uint64_t key) {
@@ -78,7 +85,8 @@ std::optional<Ledger::Tally> Ledger::verdict_on(const Entry& entry) const {
     // The run may have ended within a frame.
     const bool costs_bytes = sum.bytes > 0;
     sum.bytes /= std::max({is_steady() ? steady_frames_ : frames_, sum.frames, uint64_t{1}});
-    if (costs_bytes && sum.bytes < kMinBytesAFrame && entry.when != When::Ever) return {};
+    const bool is_trifle = sum.bytes < kMinBytesAFrame || (sum.frames == 1 && steady_frames_ >= kLongRun);
+    if (costs_bytes && is_trifle && entry.when != When::Ever) return {};
     return sum;
 }
 

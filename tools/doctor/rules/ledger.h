@@ -13,6 +13,8 @@ namespace kachel::doctor {
 struct Mark {
     uint64_t use_id;
     bool is_load;
+    uint64_t first_frame;
+    uint64_t last_frame = first_frame;
 };
 
 /// A finding, and what proving and showing it takes.

@@ -124,7 +124,7 @@ private:
                                 sentence(fmt::format(fmt::runtime(symptom), describe(pass), describe(image))),
                                 condition_of(image)};
         });
-        ledger().add_mark(rule, key, {pass.uses[slot].id, true});
+        ledger().add_mark(rule, key, {pass.uses[slot].id, true, pass.first.frame});
     }
 
     void propose_clear(const Pass& pass, const Rule& rule, uint64_t key, Aspects planes) {

@@ -81,7 +81,7 @@ private:
                                 sentence(fmt::format("{} {}, so its samples go through memory.", describe(image), how)),
                                 kTileMsaa};
         });
-        ledger().add_mark(rule, image.identity, {samples->use_id, false});
+        ledger().add_mark(rule, image.identity, {samples->use_id, false, origin.frame});
     }
 
     void check_sample_count(const Pass& pass) {

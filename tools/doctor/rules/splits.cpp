@@ -137,8 +137,8 @@ private:
         ledger().add({&rule, key, origin, writer.bytes + pass.load_bytes(slot)}, [&] {
             return Ledger::Text{pass.name, symptom()};
         });
-        ledger().add_mark(rule, key, {pass.uses[slot].id, true});
-        ledger().add_mark(rule, key, {writer.use_id, false});
+        ledger().add_mark(rule, key, {pass.uses[slot].id, true, pass.first.frame});
+        ledger().add_mark(rule, key, {writer.use_id, false, pass.first.frame});
         ledger().yield(kPartialClear, pass.uses[slot].id, rule, key);
     }
 
@@ -149,7 +149,7 @@ private:
             return Ledger::Text{*image.name, sentence(fmt::format("{} {} {}.", describe(image), verb, describe(pass))),
                                 condition_of(image)};
         });
-        ledger().add_mark(rule, key, {key, true});
+        ledger().add_mark(rule, key, {key, true, pass.first.frame});
         ledger().yield(kPartialClear, key, rule, key);
     }
 

@@ -259,9 +259,9 @@ private:
                                     condition_of(store.image)};
             });
         ledger().add_edit(rule, store.key, {store.last.ordinal, Edit::Kind::InvalidateAfter, store.planes});
-        ledger().add_mark(rule, store.key, {store.key, false});
+        ledger().add_mark(rule, store.key, {store.key, false, store.last.frame});
         if (store.fate) ledger().yield(rule, store.key, kUnusedPass, store.fate->key);
-        if (store.fate) ledger().add_mark(kUnusedPass, store.fate->key, {store.key, false});
+        if (store.fate) ledger().add_mark(kUnusedPass, store.fate->key, {store.key, false, store.last.frame});
         if (&rule == &kUnusedStore) report_stray_invalidate(store);
     }
 
