@@ -55,8 +55,9 @@ PATIENT(return_with_no_dependency) {
         frame.draw();
         Offscreen::drop_depth();
         frame.show();
-        glBindTexture(GL_TEXTURE_2D, detour.color);
-        draw_with(detour.textured);
+        GLuint pixel = 0;
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, detour.target);
+        glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &pixel);
     });
 }
 

@@ -47,6 +47,7 @@ Pass::Pass(const Event& event, TargetRef its_target, Kind its_kind)
 void Pass::touch(const Command& command, Aspects reads, Aspects writes, Aspects replaces) {
     const Aspects fresh = (reads | writes) & ~used;
     if (used == 0) held = command.defined | command.stale;
+    first_read |= fresh & reads;
     defined |= fresh & command.defined;
     needed |= fresh & command.defined & ~replaces;
     for (const int slot : SlotsOf(writes & ~written)) uses[slot].first_write = command.origin;

@@ -65,6 +65,7 @@ struct Pass {
     Aspects invalidated = 0;     ///< And not used since.
     Aspects partly_cleared = 0;  ///< Their first use was a scissored or masked clear.
     Rect partly_cleared_area;
+    Aspects first_read = 0;     ///< Their first use depends on what they hold.
     Aspects first_cleared = 0;  ///< Their first use was a complete clear.
     Aspects held = 0;           ///< Defined or stale when the pass began, and not invalidated before their first use.
     Aspects with_alpha = 0;     ///< A draw may have written an alpha other than 1.

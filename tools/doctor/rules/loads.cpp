@@ -128,6 +128,8 @@ private:
     }
 
     void propose_clear(const Pass& pass, const Rule& rule, uint64_t key, Aspects planes) {
+        // If a draw tests against or blends with what is undefined, the picture depends on the clear's value.
+        if (pass.first_read & planes) return;
         ledger().add_edit(rule, key, {pass.first.ordinal, Edit::Kind::ClearBefore, planes});
     }
 };

@@ -39,9 +39,9 @@ private:
 /// A call to insert into a replay, next to the program's call with this ordinal.
 struct Edit {
     enum class Kind : uint16_t {
-        ClearBefore,           ///< All of these attachments of the draw framebuffer, whatever the scissor and masks.
-        InvalidateAfter,       ///< Of the draw framebuffer.
-        InvalidateSourceAfter  ///< Of the read framebuffer.
+        ClearBefore,      ///< All of these attachments of the draw framebuffer, whatever the scissor and masks.
+        InvalidateAfter,  ///< Of the draw framebuffer.
+
     };
 
     uint64_t ordinal;

@@ -8,24 +8,26 @@
 namespace kachel::doctor::layer {
 namespace {
 
-void invalidate(BorrowedContext& context, GLenum target, Aspects aspects) {
-    const GLuint framebuffer = framebuffer_bound_to(target);
+void invalidate(BorrowedContext& context, Aspects aspects) {
+    const GLuint framebuffer = framebuffer_bound_to(GL_FRAMEBUFFER);
     std::vector<GLenum> points;
     for (const int slot : SlotsOf(aspects)) points.push_back(attachment_point(framebuffer, slot));
     if (context.version() >= 30) {
-        KACHEL_MAKE_WITH(context, as_bytes(points), glInvalidateFramebuffer, target, points.size(), points.data());
+        KACHEL_MAKE_WITH(context, as_bytes(points), glInvalidateFramebuffer, GL_FRAMEBUFFER, points.size(),
+                         points.data());
     } else if (context.has_extension("GL_EXT_discard_framebuffer")) {
-        KACHEL_MAKE_WITH(context, as_bytes(points), glDiscardFramebufferEXT, target, points.size(), points.data());
+        KACHEL_MAKE_WITH(context, as_bytes(points), glDiscardFramebufferEXT, GL_FRAMEBUFFER, points.size(),
+                         points.data());
     }
 }
 
-void make_calls(const PlacedEdit& edit, size_t index, GLenum target) {
+void make_calls(const PlacedEdit& edit, size_t index) {
     BorrowedContext context;
     context.record_as(index);
     if (edit.kind == Edit::Kind::ClearBefore) {
         clear_to_poison(context, edit.aspects);
     } else {
-        invalidate(context, target, edit.aspects);
+        invalidate(context, edit.aspects);
     }
 }
 
@@ -43,10 +45,9 @@ void Edits::insert(uint64_t number, Call call, bool is_before) const {
     for (auto edit = std::partition_point(edits_.begin(), edits_.end(), is_earlier);
          edit != edits_.end() && edit->number == number; ++edit) {
         if (edit->call != call || (edit->kind == Edit::Kind::ClearBefore) != is_before) continue;
-        const GLenum target = edit->kind == Edit::Kind::InvalidateSourceAfter ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER;
-        if (!can_poison(target)) continue;
-        make_calls(*edit, edit - edits_.begin(), target);
-        poison(target, edit->aspects);
+        if (!can_poison(GL_FRAMEBUFFER)) continue;
+        make_calls(*edit, edit - edits_.begin());
+        poison(GL_FRAMEBUFFER, edit->aspects);
     }
 }
 
