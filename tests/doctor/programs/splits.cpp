@@ -44,6 +44,7 @@ PATIENT(return_to_a_framebuffer) {
     });
 }
 
+/// Nothing is ever sampled: Mesa keeps a texture bound past its last use, which would order the passes.
 PATIENT(return_with_no_dependency) {
     const Offscreen frame;
     const Detour detour(frame);
@@ -54,10 +55,6 @@ PATIENT(return_with_no_dependency) {
         glBindFramebuffer(GL_FRAMEBUFFER, frame.scene);
         frame.draw();
         Offscreen::drop_depth();
-        frame.show();
-        GLuint pixel = 0;
-        glBindFramebuffer(GL_READ_FRAMEBUFFER, detour.target);
-        glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &pixel);
     });
 }
 

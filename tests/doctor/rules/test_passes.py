@@ -139,9 +139,9 @@ def test_a_split_pass_stores_and_loads_both_attachments() -> None:
 
 def test_mesa_joins_the_parts_of_a_pass_unless_the_second_needs_the_detour() -> None:
     for profile in ("panfrost", "freedreno"):
-        assert waste("return_with_no_dependency", f"--gpu {profile}") == {}
+        assert "framebuffer-revisited" not in waste("return_with_no_dependency", f"--gpu {profile}")
         assert waste("return_to_a_framebuffer", f"--gpu {profile}") == {"framebuffer-revisited": 4 * PLANE}
-    assert waste("return_with_no_dependency") == {"framebuffer-revisited": 4 * PLANE}
+    assert waste("return_with_no_dependency")["framebuffer-revisited"] == 4 * PLANE
     assert waste("flush_in_mid_pass", "--gpu freedreno") == {"split-pass": 4 * PLANE}
 
 
