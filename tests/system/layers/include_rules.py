@@ -15,6 +15,17 @@ MUST_NOT_KNOW = {
     "graph": {"asset", "platform"},
 }
 
+# The folders of tools/doctor, and the others that each may include.
+DOCTOR_PARTS: dict[str, set[str]] = {
+    "stream": set(),
+    "layer": {"stream"},
+    "capture": {"stream"},
+    "state": {"stream"},
+    "model": {"state", "stream"},
+    "rules": {"model", "state", "stream"},
+    "proof": {"capture", "model", "rules", "state", "stream"},
+}
+
 # What follows or measures other programs' calls, and the baseline that is written by hand.
 WATCH_THE_API = ("tools/doctor/", "bench/doctor/", "bench/peers/raw_gles/")
 
@@ -37,6 +48,10 @@ def objection(source: str, header: str) -> str | None:
     for pattern, folders in CONFINED.items():
         if re.match(pattern, header) and not source.startswith(folders):
             return "only a back end may know a graphics API"
+    if part := re.match(r"tools/doctor/(\w+)/", source):
+        other = header.split("/")[0]
+        if other in DOCTOR_PARTS and other not in {part[1], *DOCTOR_PARTS[part[1]]}:
+            return f"the doctor's {part[1]} must not know its {other}"
     if not header.startswith(("src/", "include/", "tests/", *PROGRAMS)):
         return None
     if source.startswith(PROGRAMS):

@@ -43,6 +43,7 @@ HEADERS = [
         ("src/render/a.cpp", '#include "kachel/kachel.h"', "in no layer"),
         ("src/render/a.cpp", '#include "../../tools/cli/options.h"', "in no layer"),
         ("src/misc/a.cpp", '#include "base/fail.h"', "in no layer"),
+        ("tools/doctor/layer/a.cpp", '#include "state/events.h"', "layer must not know its state"),
     ],
 )
 def test_a_violation_is_caught(tmp_path: Path, source: str, line: str, reason: str) -> None:
