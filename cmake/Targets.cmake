@@ -30,3 +30,10 @@ function(kachel_add_layer name)
   target_include_directories(kachel_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(kachel_${name} PUBLIC glm::glm fmt::fmt Threads::Threads)
 endfunction()
+
+# Sources with a loop over every object of a frame stay fast in a build for size.
+function(kachel_keep_fast)
+  if(NOT MSVC)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:MinSizeRel>:-O3>)
+  endif()
+endfunction()

@@ -14,3 +14,4 @@ kachel_embed(kachel_render render_shaders
   shaders/surface.frag shaders/surface.vert shaders/varyings.glsl shaders/velocity.glsl shaders/view.glsl
   shaders/copy.frag shaders/panel.glsl shaders/thumbnail.frag)
 kachel_embed_bytes(kachel_render brdf_table.bin)
+kachel_keep_fast(culling.cpp draw_list.cpp instance_buffers.cpp)
