@@ -41,3 +41,11 @@ AARCH64_SYSROOT_PACKAGES=(
     libdrm-dev libgbm-dev libgtest-dev libgmock-dev "${RUN_PACKAGES[@]}"
 )
 WINDOWS_HEADER_PACKAGES=(libglm-dev nlohmann-json3-dev libcli11-dev libegl-dev libgles-dev libgl-dev)
+
+# For bench/compare.
+PEER_PACKAGES=(
+    qt6-quick3d-dev qt6-declarative-dev qt6-shadertools-dev qt6-qpa-plugins qt6-quick3d-dev-tools
+    qt6-quick3d-assetimporters-plugin qml6-module-quick3d qml6-module-quick3d-effects qml6-module-quick3d-helpers
+    qml6-module-quick3d-assetutils qml6-module-qtquick qml6-module-qtquick-window qml6-module-qtqml-workerscript
+    libfilament-dev libfilament-tools libx11-dev clang apitrace valgrind xvfb xauth python3
+)

@@ -1,0 +1,1 @@
+"""Measures Kachel beside other engines; bench/compare runs it."""
