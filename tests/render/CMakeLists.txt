@@ -5,7 +5,7 @@ kachel_add_tests(render
   SOURCES
     baked_tables_test.cpp call_counts_test.cpp crowds_test.cpp
     allocations_test.cpp color_test.cpp damage_test.cpp effects_test.cpp frames_test.cpp lighting_test.cpp
-    pacing_test.cpp
+    full_size_bloom_test.cpp pacing_test.cpp
     half_floats_test.cpp panels_test.cpp pools_test.cpp random_edits_test.cpp stage.cpp surfaces_test.cpp)
 
 find_program(KACHEL_GLSLANG glslangValidator)

@@ -46,7 +46,9 @@ Result<TargetId> Bloom::declare(Graph& graph, Pool& pool, Size output, std::opti
         return target;
     };
 
-    std::vector<TargetId> levels{graph.create({"bloom source", half_of(output), format})};
+    // With one sample in each of these large pixels, the glow of anything thin would flicker as it moves.
+    const int samples = pool.device().capabilities().max_samples;
+    std::vector<TargetId> levels{graph.create({"bloom source", half_of(output), format, samples})};
     source_.declare(graph, "bloom source", {levels[0], {}, shadow_map});
     do {
         KACHEL_ASSIGN(const TargetId smaller,

@@ -11,6 +11,9 @@ struct Finish {
     mediump vec3 color;
     mediump float metallic;
     mediump float roughness;
+#ifdef BLOOM_SOURCE
+    highp float normal_variance; // Within the pixel.
+#endif
 };
 
 // The BRDF times pi / 2 times `strength`, which is at most 10,000. The strength meets the lobe before either is rounded,
@@ -21,6 +24,15 @@ mediump vec3 reflected(Finish finish, highp float strength, highp float n_dot_l,
     // A point of light in a perfect mirror would fall between the pixels.
     highp float alpha = max(finish.roughness * finish.roughness, 0.002);
     highp float alpha2 = alpha * alpha;
+    mediump float flux = strength;
+#ifdef BLOOM_SOURCE
+    // A highlight that is smaller than these large pixels would blink as it crosses them, so it is spread over one. Of a
+    // peak that is `excess` times the range, the clamp would have left only this share of the light.
+    highp float f0_peak = mix(DIELECTRIC_F0, max(max(finish.color.r, finish.color.g), finish.color.b), finish.metallic);
+    highp float excess = max(strength * f0_peak / (8.0 * BLOOM_RANGE * alpha2 * max(abs(n_dot_l * n_dot_v), 1e-4)), 1.0);
+    strength *= (2.0 * sqrt(excess) - 1.0) / excess;
+    alpha2 = min(alpha2 + finish.normal_variance, 1.0);
+#endif
     highp float smoothness = 1.0 - alpha2;
 
     // Twice the squares of the halfway vector's cosines, which need no such vector.
@@ -30,7 +42,6 @@ mediump vec3 reflected(Finish finish, highp float strength, highp float n_dot_l,
     highp float masking = abs(n_dot_l) * sqrt(n_dot_v * n_dot_v * smoothness + alpha2) +
                           (abs(n_dot_v) * sqrt(n_dot_l * n_dot_l * smoothness + alpha2) + 1e-12);
     mediump float lobe = min(strength * alpha2 / (spread * spread * masking), 10000.0);
-    mediump float flux = strength;
 
     mediump float grazing = 1.0 - sqrt(v_dot_h2) * 0.70710678;
     mediump float grazing2 = grazing * grazing;

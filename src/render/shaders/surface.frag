@@ -66,7 +66,15 @@ Surface read_surface(mediump vec3 color) {
 #ifdef METALLIC_ROUGHNESS_UV
     metallic_roughness *= texture(metallic_roughness_texture, v_uv[METALLIC_ROUGHNESS_UV]).bg;
 #endif
+#ifdef BLOOM_SOURCE
+    vec3 unit_normal = normalize(surface.normal);
+    vec3 across = dFdx(unit_normal), down = dFdy(unit_normal);
+    // After Kaplanyan et al., "Filtering Distributions of Normals for Shading Antialiasing" (2016).
+    float variance = min(0.5 * (dot(across, across) + dot(down, down)), 0.18);
+    surface.finish = Finish(color, metallic_roughness.x, metallic_roughness.y, variance);
+#else
     surface.finish = Finish(color, metallic_roughness.x, metallic_roughness.y);
+#endif
 #ifdef OCCLUSION_UV
     surface.occlusion = mix(1.0, texture(occlusion_texture, v_uv[OCCLUSION_UV]).r, material.strengths.y);
 #else
