@@ -30,6 +30,7 @@ constexpr OptimizationInfo kOptimizations[] = {
     {Optimization::ShadowRepair, "shadow-repair", "redraw only the changed part of the shadow map"},
     {Optimization::FrameSkipping, "frame-skipping", "draw no frame when nothing visible changed"},
     {Optimization::Damage, "damage", "repaint only the changed part of the picture"},
+    {Optimization::SrgbViews, "srgb-views", "blend and resolve straight into a dma-buf"},
 };
 
 }  // namespace

@@ -4,12 +4,13 @@
 
 namespace kachel {
 
-OutputStage OutputStage::of(const Panel& panel, Format output) {
-    return {panel.color_matrix != Mat3(1), panel.dither_bits > 0, output != Format::SRGB8_A8};
+OutputStage OutputStage::of(const Panel& panel, Format output, bool swaps_red_and_blue) {
+    return {panel.color_matrix != Mat3(1), panel.dither_bits > 0, output != Format::SRGB8_A8, swaps_red_and_blue};
 }
 
 void OutputStage::define(ShaderChoice& shaders) const {
     shaders.define("COLOR_MATRIX", color_matrix).define("DITHER", dither).define("ENCODE_SRGB", encode);
+    shaders.define("SWAP_RED_AND_BLUE", swap_red_and_blue);
 }
 
 BufferRange OutputStage::push_uniforms(Queue& queue, const Panel& panel) const {
@@ -25,6 +26,7 @@ Vec4 OutputStage::clear_color(Vec4 color, const Panel& panel) const {
         const float level = std::round(linear_to_srgb(color[channel]) * 255) / 255;
         color[channel] = encode ? level : srgb_to_linear(level);
     }
+    if (swap_red_and_blue) std::swap(color.r, color.b);
     return color;
 }
 

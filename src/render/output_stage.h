@@ -12,7 +12,7 @@ namespace kachel {
 struct OutputStage {
     static constexpr int kUniformSlot = 3;
 
-    static OutputStage of(const Panel& panel, Format output);
+    static OutputStage of(const Panel& panel, Format output, bool swaps_red_and_blue);
 
     void define(ShaderChoice& shaders) const;
     /// Null if the shader has no use for it.
@@ -20,11 +20,12 @@ struct OutputStage {
     /// What a clear must write for `color` to show. It is a whole level, which a clear and a draw cannot round apart.
     Vec4 clear_color(Vec4 color, const Panel& panel) const;
 
-    auto fields() const { return std::tie(color_matrix, dither, encode); }
+    auto fields() const { return std::tie(color_matrix, dither, encode, swap_red_and_blue); }
 
     bool color_matrix = false;
     bool dither = false;
     bool encode = false;
+    bool swap_red_and_blue = false;
 };
 
 }  // namespace kachel

@@ -101,7 +101,7 @@ Result<void> Renderer::update_graph(const Output::Images& output, const Resident
     graph_is_stale_ = true;
     output_ = output;
     output_format_ = desc.format;
-    stage_ = OutputStage::of(panel_, desc.format);
+    stage_ = OutputStage::of(panel_, desc.format, output.swaps_red_and_blue);
     is_direct_ = can_draw_directly(output, desc.format, resident);
     KACHEL_TRY(build_graph(output, desc));
     graph_is_stale_ = false;

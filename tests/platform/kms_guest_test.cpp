@@ -50,7 +50,7 @@ TEST(KmsGuest, ScreensShowWhatTheEngineDrawsHeadless) {
     ASSERT_EQ(std::system("'" KACHEL_SCRIPTS "/tile-drivers' install --software"), 0);
     const std::string mesa = "$('" KACHEL_SCRIPTS "/tile-drivers' prefix)/software/usr/lib/x86_64-linux-gnu";
     const std::string environment = fmt::format(R"(LD_LIBRARY_PATH="{0}" GBM_BACKENDS_PATH="{0}/gbm")", mesa);
-    EXPECT_EQ(run_in_guest("guest-engine", environment), 14);
+    EXPECT_EQ(run_in_guest("guest-engine", environment), 23);
 }
 
 }  // namespace

@@ -175,8 +175,8 @@ protected:
 TEST_F(ShaderVariants, EveryFullScreenProgram) {
     for (const Bloom::Step step : {Bloom::Step::Threshold, Bloom::Step::Down, Bloom::Step::Up})
         check(Bloom::shaders_for(step).program());
-    for (const Choice& choice : every_choice({2, 2, 2})) {
-        const OutputStage stage{choice[0] == 1, choice[1] == 1, choice[2] == 1};
+    for (const Choice& choice : every_choice({2, 2, 2, 2})) {
+        const OutputStage stage{choice[0] == 1, choice[1] == 1, choice[2] == 1, choice[3] == 1};
         check(MotionBlur::shaders(stage).program());
         check(copy_shaders(stage).program());
         PassTraits pass;

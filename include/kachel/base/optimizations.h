@@ -31,6 +31,7 @@ enum class Optimization {
     ShadowRepair,
     FrameSkipping,
     Damage,
+    SrgbViews,
 };
 
 struct OptimizationInfo {

@@ -60,6 +60,8 @@ public:
     /// With `TextureUsage::Sampled` the texture is `External`, in any format that the driver converts. With
     /// `Attachment` it is drawn to as RGBA8.
     virtual Result<Texture> import_texture(std::shared_ptr<const DmaBuffer> buffer, TextureUsage usage) = 0;
+    /// A dma-buf whose bytes are red, green, blue and alpha, to be drawn to as SRGB8_A8. Not every driver can.
+    virtual Result<Texture> import_srgb_attachment(std::shared_ptr<const DmaBuffer> buffer) = 0;
     virtual Result<Sampler> create_sampler(const SamplerDesc& desc) = 0;
     /// A compile error names the file and the line.
     virtual Result<Program> create_program(const ProgramDesc& desc) = 0;

@@ -60,14 +60,13 @@ public:
     }
 
     Result<Texture> import_texture(std::shared_ptr<const DmaBuffer> buffer, TextureUsage usage) override {
-        KACHEL_ASSERT(buffer && usage != TextureUsage::Transient, "a dma-buf is sampled or drawn to");
-        if (!capabilities().dma_buffers) return fail(ErrorCode::Unsupported, "this driver cannot import dma-bufs");
-        TextureRecord texture{{buffer->size, Format::RGBA8, usage}};
-        texture.desc.label = "dma-buf";
-        KACHEL_TRY(validate(texture.desc, capabilities()));
-        if (usage == TextureUsage::Sampled) texture.desc.type = TextureType::External;
-        texture.dma_buffer = std::move(buffer);
-        return create(records_.textures, texture);
+        return import_as(std::move(buffer), Format::RGBA8, usage);
+    }
+
+    Result<Texture> import_srgb_attachment(std::shared_ptr<const DmaBuffer> buffer) override {
+        if (!group_->setup().driver.srgb_views)
+            return fail(ErrorCode::Unsupported, "this driver cannot draw to a dma-buf as sRGB");
+        return import_as(std::move(buffer), Format::SRGB8_A8, TextureUsage::Attachment);
     }
 
     Result<Sampler> create_sampler(const SamplerDesc& desc) override { return create(records_.samplers, {desc}); }
@@ -151,6 +150,17 @@ public:
     }
 
 private:
+    Result<Texture> import_as(std::shared_ptr<const DmaBuffer> buffer, Format format, TextureUsage usage) {
+        KACHEL_ASSERT(buffer && usage != TextureUsage::Transient, "a dma-buf is sampled or drawn to");
+        if (!capabilities().dma_buffers) return fail(ErrorCode::Unsupported, "this driver cannot import dma-bufs");
+        TextureRecord texture{{buffer->size, format, usage}};
+        texture.desc.label = "dma-buf";
+        KACHEL_TRY(validate(texture.desc, capabilities()));
+        if (usage == TextureUsage::Sampled) texture.desc.type = TextureType::External;
+        texture.dma_buffer = std::move(buffer);
+        return create(records_.textures, texture);
+    }
+
     template <class Tag, class Record>
     Owner<Handle<Tag>> add(Registry<Tag, Record>& registry, Record record) {
         const std::lock_guard lock(*group_);

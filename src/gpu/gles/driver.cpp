@@ -96,6 +96,10 @@ Result<Driver> Driver::inspect(const Gl& gl, const EglDisplay* display, Optimiza
     caps.dma_buffers =
         choose("dma-buf import", display && display->has("EGL_EXT_image_dma_buf_import") &&
                                      has("GL_OES_EGL_image_external_essl3") && gl.EGLImageTargetTexture2DOES);
+    driver.srgb_views =
+        choose("sRGB views of dma-bufs", optimizations.has(Optimization::SrgbViews) && caps.dma_buffers &&
+                                             has("GL_EXT_EGL_image_storage") && has("GL_OES_texture_view") &&
+                                             gl.EGLImageTargetTexStorageEXT && gl.TextureViewOES);
     caps.implicit_sync = id.maker == DriverId::Maker::Mesa && id.is_tile_gpu;
     caps.platform = display ? display->platform() : "the application's context";
     KACHEL_TRY(gl.check("starting"));

@@ -21,6 +21,16 @@ size_t bytes_of_all_levels(const TextureDesc& desc) {
     return bytes;
 }
 
+/// A dma-buf has no sRGB format, but a view of it can. The view keeps the memory.
+void replace_by_view(Context& context, TextureRecord& texture) {
+    const Gl& gl = context.gl();
+    const GLuint original = texture.name;
+    gl.GenTextures(1, &texture.name);
+    gl.TextureViewOES(texture.name, GL_TEXTURE_2D, original, to_gl(texture.desc.format).internal, 0, 1, 0, 1);
+    context.state().forget_texture(original);
+    gl.DeleteTextures(1, &original);
+}
+
 }  // namespace
 
 Result<void> check_contents(BufferRecord& buffer, Bytes contents) {
@@ -64,7 +74,12 @@ Result<void> allocate(Context& context, TextureRecord& texture) {
     if (texture.dma_buffer) {
         // The texture keeps the memory once it has the image.
         KACHEL_ASSIGN(const std::shared_ptr<void> image, import_dma_buffer(*context.display(), *texture.dma_buffer));
-        gl.EGLImageTargetTexture2DOES(target, image.get());
+        if (desc.format == Format::SRGB8_A8) {
+            gl.EGLImageTargetTexStorageEXT(target, image.get(), nullptr);
+            replace_by_view(context, texture);
+        } else {
+            gl.EGLImageTargetTexture2DOES(target, image.get());
+        }
     } else if (has_layers(desc.type)) {
         gl.TexStorage3D(target, desc.level_count(), format, desc.size.width, desc.size.height, desc.layers);
     } else {

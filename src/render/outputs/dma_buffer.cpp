@@ -9,6 +9,10 @@ namespace {
 /// More than any encoder's or screen's ring, so reaching it means that buffers are not coming round.
 constexpr size_t kMaxImports = 16;
 
+// As in drm_fourcc.h, which only Linux has.
+constexpr uint32_t kXrgb = 0x34325258, kArgb = 0x34325241, kXbgr = 0x34324258, kAbgr = 0x34324241;
+constexpr uint64_t kLinear = 0;
+
 /// The application names each buffer, and hands the picture on.
 class ExportOutput final : public DmaBufferOutput {
 public:
@@ -17,7 +21,7 @@ public:
 
     Result<Images> acquire() override { return images_; }
     bool keeps_picture() const override { return false; }
-    Result<void> set_target(std::shared_ptr<const DmaBuffer> buffer) override { return draw_to(std::move(buffer)); }
+    Result<void> set_target(std::shared_ptr<const DmaBuffer> buffer) override { return draw_to(buffer); }
 };
 
 }  // namespace
@@ -27,16 +31,39 @@ void DmaBufferOutput::forget_buffers() {
     images_ = {{}, {}, {}, false, false, images_.epoch + 1};
 }
 
-Result<void> DmaBufferOutput::draw_to(std::shared_ptr<const DmaBuffer> buffer) {
-    if (!buffer) return invalid("the dma-buf is null");
-    const DmaBuffer* key = buffer.get();
-    if (imported_.count(key) == 0) {
-        KACHEL_ASSIGN(Texture texture, device_.import_texture(std::move(buffer), TextureUsage::Attachment));
-        if (imported_.size() == kMaxImports || (!imported_.empty() && key->size != images_.size)) forget_buffers();
-        imported_.emplace(key, std::move(texture));
+/// As sRGB if possible, since blending and the MSAA resolve then need no other target. OpenGL ES has that only with red
+/// first, so a buffer with blue first is passed off as such; a layout with a modifier might not survive that.
+Result<DmaBufferOutput::Import> DmaBufferOutput::import(const std::shared_ptr<const DmaBuffer>& buffer) {
+    const bool has_blue_first = buffer->fourcc == kXrgb || buffer->fourcc == kArgb;
+    const bool is_plain = buffer->modifier.value_or(kLinear) == kLinear && buffer->planes.size() == 1;
+    if (buffer->fourcc == kAbgr || (is_plain && (has_blue_first || buffer->fourcc == kXbgr))) {
+        auto alias = std::make_shared<DmaBuffer>(*buffer);
+        alias->fourcc = kAbgr;
+        alias->owner = std::const_pointer_cast<DmaBuffer>(buffer);
+        Result<Texture> texture = device_.import_srgb_attachment(std::move(alias));
+        if (texture) return Import{*std::move(texture), true, has_blue_first};
+        if (texture.error().code == ErrorCode::ContextLost) return texture.error();
     }
-    images_.size = key->size;
-    images_.color = imported_.at(key);
+    KACHEL_ASSIGN(Texture texture, device_.import_texture(buffer, TextureUsage::Attachment));
+    return Import{std::move(texture)};
+}
+
+Result<void> DmaBufferOutput::draw_to(const std::shared_ptr<const DmaBuffer>& buffer) {
+    if (!buffer) return invalid("the dma-buf is null");
+    if (imported_.count(buffer.get()) == 0) {
+        KACHEL_ASSIGN(Import added, import(buffer));
+        const auto differs = [&](const Import& other) {
+            return buffer->size != images_.size || added.is_srgb != other.is_srgb ||
+                   added.swaps_red_and_blue != other.swaps_red_and_blue;
+        };
+        if (imported_.size() == kMaxImports || (!imported_.empty() && differs(imported_.begin()->second)))
+            forget_buffers();
+        imported_.emplace(buffer.get(), std::move(added));
+    }
+    const Import& current = imported_.at(buffer.get());
+    images_.size = buffer->size;
+    images_.color = current.texture;
+    images_.swaps_red_and_blue = current.swaps_red_and_blue;
     return {};
 }
 

@@ -16,13 +16,21 @@ public:
     Result<void> present() override;
 
 protected:
-    Result<void> draw_to(std::shared_ptr<const DmaBuffer> buffer);
+    Result<void> draw_to(const std::shared_ptr<const DmaBuffer>& buffer);
     void forget_buffers();
 
     Images images_;
 
 private:
-    std::map<const DmaBuffer*, Texture> imported_;  ///< A texture keeps its buffer alive.
+    struct Import {
+        Texture texture;  ///< It keeps its buffer alive.
+        bool is_srgb = false;
+        bool swaps_red_and_blue = false;
+    };
+
+    Result<Import> import(const std::shared_ptr<const DmaBuffer>& buffer);
+
+    std::map<const DmaBuffer*, Import> imported_;  ///< All are of one size and kind.
     Fence drawn_;
 };
 

@@ -16,10 +16,10 @@ public:
         repainted_.reset();
         const KmsOutput::Status status = screen_->status();
         if (std::exchange(screen_epoch_, status.epoch) != status.epoch) forget_buffers();
-        KACHEL_ASSIGN(auto buffer, screen_->acquire());
+        KACHEL_ASSIGN(const auto buffer, screen_->acquire());
         Images images;
         if (buffer) {
-            KACHEL_TRY(draw_to(std::move(buffer)));
+            KACHEL_TRY(draw_to(buffer));
             images = images_;
         } else {
             images.size = status.connected ? status.mode.size : Size();

@@ -33,5 +33,8 @@ mediump vec3 to_panel(mediump vec3 color) {
     color = decode_srgb(color);
 #endif
 #endif
+#ifdef SWAP_RED_AND_BLUE
+    color = color.bgr;
+#endif
     return color;
 }

@@ -88,6 +88,17 @@ protected:
         return *display.read_pixels();
     }
 
+    /// A patch may round differently from a whole frame, which must be exact.
+    void expect_after_partial_frames(Display& display, int head, bool has_thread = false) {
+        const Image picture = headless(head);
+        expect_on_screen(head, picture, 1);
+        const uint64_t before = display.statistics().presented_frames;
+        display.repaint();
+        if (!has_thread) show(display);
+        EXPECT_TRUE(eventually([&] { return display.statistics().presented_frames > before; }));
+        expect_on_screen(head, picture);
+    }
+
     void move_ring() { scene.set_position(ring, scene.transform(ring).position + Vec3(0.1F, -0.05F, 0)); }
 
     std::shared_ptr<Kms> kms;
@@ -115,8 +126,7 @@ TEST_F(Screens, TwoHeadsShowTwoCamerasOfOneScene) {
         const std::array pictures{headless(0), headless(1)};
         EXPECT_EQ(pixel(pictures[0], 200, 72), kMarker);
         EXPECT_GT(share_differing(pictures[0], pictures[1], 32), 0.02);
-        // With one sample, a shader encodes sRGB for the screen, and rounds differently from an sRGB target.
-        for (const int head : {0, 1}) expect_on_screen(head, pictures[head], samples == 1 ? 1 : 0);
+        for (const int head : {0, 1}) expect_after_partial_frames(displays[head], head);
     }
     EXPECT_FALSE(*displays[0].draw(scene)) << "nothing has changed";
 }
@@ -135,7 +145,27 @@ TEST_F(Screens, EachBufferGetsOnlyWhatItLacks) {
     }
     EXPECT_GE(partial, 5);
     EXPECT_TRUE(eventually([&] { return display.statistics().presented_frames == 8; }));
-    expect_on_screen(0, headless(0), 1);
+    expect_on_screen(0, headless(0));
+}
+
+TEST_F(Screens, SamplesResolveAndBlendStraightIntoTheBufferUnlessThatIsSwitchedOff) {
+    Material glass = unlit({0.1F, 0.3F, 0.9F});
+    glass.base_color.a = 0.5F;
+    glass.alpha_mode = AlphaMode::Blend;
+    scene.add_mesh(make_box(Vec3(0.5F)), scene.add_material(glass), {{0.3F, 0, 1}});
+    start_engine();
+    for (const bool views : {true, false}) {
+        DeviceOptions options;
+        options.connection = kms->connection();
+        options.log = fail_on_warnings;
+        if (!views) options.optimizations = options.optimizations.without(Optimization::SrgbViews);
+        engine = *Engine::create(options);
+        Display display = open(0);
+        show(display);
+        const Traffic bytes = display.traffic(*find_gpu_profile("panfrost")).bytes;
+        EXPECT_EQ(bytes.load + bytes.store + bytes.sampled, kMode.size.area() * 4 * (views ? 1 : 3));
+        expect_on_screen(0, headless(0));
+    }
 }
 
 TEST_F(Screens, APanelOnItsSideGetsATurnedPicture) {
@@ -159,7 +189,7 @@ TEST_F(Screens, EachHeadMayDrawOnItsOwnThread) {
         for (Display& display : displays)
             ASSERT_TRUE(eventually([&] { return display.statistics().presented_frames >= frame; }));
     }
-    for (const int head : {0, 1}) expect_on_screen(head, headless(head));
+    for (const int head : {0, 1}) expect_after_partial_frames(displays[head], head, true);
 }
 
 TEST_F(Screens, ThePictureSurvivesALostContext) {
@@ -200,7 +230,7 @@ TEST_F(Screens, UnpluggingOneLeavesTheOtherRunning) {
         EXPECT_TRUE(succeeded(goes.draw(scene)));
         show(stays);
     }
-    expect_on_screen(0, headless(0));
+    expect_after_partial_frames(stays, 0);
 
     ASSERT_TRUE(eventually([&] { return !kms->connectors()[1].connected; }));
     plug(1, true);
@@ -256,6 +286,7 @@ TEST_F(DmaBuffers, OnePoolShowsWhatAnotherDrew) {
     ResourcePool pool = engine->pools()[0];
     Display writer = *pool.create_display(buffer, settings);
     EXPECT_TRUE(*writer.draw(scene));
+    EXPECT_EQ(writer.traffic(*find_gpu_profile("panfrost")).passes.size(), 1U) << "four samples need no copy";
     const Image picture = headless(0, buffer->size);
 
     Image written = picture;
