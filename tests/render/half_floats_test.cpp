@@ -13,6 +13,9 @@ namespace kachel::test::glsl {
 template <Precision Medium, Precision High>
 struct Shaders {
 // NOLINTBEGIN
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wkeyword-macro"
+#endif
 #define mediump typename Types<Medium>::
 #define highp typename Types<High>::
 #define float Float
