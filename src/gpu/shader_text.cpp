@@ -137,4 +137,17 @@ std::string ShaderText::locate(std::string_view log) const {
     return located;
 }
 
+Error ShaderText::compile_error(const ShaderFile& file, std::string_view log) const {
+    return invalid("{} does not compile:\n{}", file.name, locate(log));
+}
+
+Error link_error(const ProgramDesc& desc, std::string_view log) {
+    return invalid("{} and {} do not link:\n{}", desc.vertex.name, desc.fragment.name, log);
+}
+
+Error undeclared_input_error(const ProgramDesc& desc) {
+    return invalid("{} or {} has a uniform that no line starting with UNIFORMS( or TEXTURE( declares", desc.vertex.name,
+                   desc.fragment.name);
+}
+
 }  // namespace kachel

@@ -39,6 +39,7 @@ public:
     const std::vector<Binding>& bindings() const { return bindings_; }
     /// A compiler's log, with its line numbers turned into "file:line".
     std::string locate(std::string_view log) const;
+    Error compile_error(const ShaderFile& file, std::string_view log) const;
 
 private:
     /// From `first_line` of the text on, lines come from `file`.
@@ -56,5 +57,8 @@ private:
     std::vector<Run> runs_;
     std::vector<Binding> bindings_;
 };
+
+Error link_error(const ProgramDesc& desc, std::string_view log);
+Error undeclared_input_error(const ProgramDesc& desc);
 
 }  // namespace kachel

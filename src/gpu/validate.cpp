@@ -98,6 +98,27 @@ Result<void> validate(const TargetDesc& desc, const Device& device) {
     return checked ? checked : at(fmt::format("target '{}'", desc.label), checked.error());
 }
 
+Result<void> validate_read(const BufferDesc& desc, Size image, size_t bytes) {
+    if (!image.empty() && bytes == image.area() * 4) return {};
+    return invalid("buffer '{}' holds an image of {} bytes, not {}", desc.label, image.area() * 4, bytes);
+}
+
+uint32_t attributes_of(const PipelineDesc& desc) {
+    uint32_t mask = 0;
+    for (const VertexBufferLayout& layout : desc.vertex_buffers) {
+        for (const VertexAttribute& attribute : layout.attributes) mask |= 1U << attribute.location;
+    }
+    return mask;
+}
+
+Result<void> validate_attributes(const PipelineDesc& desc, const ProgramDesc& program, uint32_t read) {
+    const uint32_t missing = read & ~attributes_of(desc);
+    if (missing == 0) return {};
+    int location = 0;
+    while ((missing >> location & 1) == 0) ++location;
+    return invalid("{} reads attribute {}, which the pipeline does not supply", program.vertex.name, location);
+}
+
 Result<void> validate(const PipelineDesc& desc) {
     if (desc.vertex_buffers.size() > kMaxVertexBuffers) {
         return invalid("a pipeline has at most {} vertex buffers", kMaxVertexBuffers);

@@ -15,6 +15,12 @@
 
 namespace kachel {
 
+enum class Backend : uint8_t {
+    Default,  ///< The one whose library the options name, else what `KACHEL_BACKEND` names, else OpenGL ES.
+    Gles,
+    Vulkan,
+};
+
 struct DeviceOptions {
     Connection connection;        ///< What its windows are on. Headless by default.
     Optimizations optimizations;  ///< `KACHEL_DISABLE` takes more away.
@@ -25,6 +31,8 @@ struct DeviceOptions {
     std::string cache_folder;
     /// Called after a lost context has been rebuilt, on whichever thread did it, with the device locked.
     std::function<void()> on_recovered;
+    Backend backend = Backend::Default;
+    std::string vulkan_library{};  ///< Empty: what `KACHEL_VULKAN_LIBRARY` names, else the system's loader.
 };
 
 /// A GPU's resources, shared by all its queues. Any thread may call it; a frame keeps the others out until it ends.

@@ -12,7 +12,10 @@ public:
     struct Images {
         Size size;  ///< Empty while the window is minimised or suspended.
         TextureHandle color;
-        TextureHandle depth;
+        TextureHandle depth;         ///< Only a framebuffer has its own.
+        bool is_framebuffer = true;  ///< Then `color` shares a target with nothing but `depth`.
+        /// How often the picture must be turned clockwise, so that the compositor need not. `size` is as drawn.
+        int quarter_turns = 0;
     };
 
     virtual ~Surface() = default;

@@ -1,7 +1,5 @@
-#include <cstdlib>
-#include <cstring>
-
 #include "base/fail.h"
+#include "gpu/backends.h"
 #include "gpu/gles/programs.h"
 #include "gpu/gles/queue.h"
 #include "gpu/gles/storage.h"
@@ -74,17 +72,10 @@ public:
 
     Result<Pipeline> create_pipeline(const PipelineDesc& desc) override {
         KACHEL_TRY(validate(desc));
-        PipelineRecord pipeline{desc};
-        for (const VertexBufferLayout& layout : desc.vertex_buffers) {
-            for (const VertexAttribute& attribute : layout.attributes) pipeline.attributes |= 1U << attribute.location;
-        }
+        PipelineRecord pipeline{desc, attributes_of(desc)};
         const std::lock_guard lock(*group_);
         const ProgramRecord& program = records_.programs[desc.program];
-        for (int location = 0; location < kMaxVertexAttributes; ++location) {
-            if (((program.attributes & ~pipeline.attributes) >> location & 1) == 0) continue;
-            return invalid("{} reads attribute {}, which the pipeline does not supply", program.desc.vertex.name,
-                           location);
-        }
+        KACHEL_TRY(validate_attributes(desc, program.desc, program.attributes));
         return add(records_.pipelines, std::move(pipeline));
     }
 
@@ -210,24 +201,11 @@ private:
     GlesQueue queue_;
 };
 
-Result<std::shared_ptr<Device>> make_device(DeviceOptions options, bool adopt_current) {
-    KACHEL_ASSIGN(options.optimizations, options.optimizations.with_environment());
-    if (const char* debug = std::getenv("KACHEL_DEBUG")) options.debug |= std::strcmp(debug, "1") == 0;
-    if (!options.log) options.log = [](LogLevel, std::string_view) {};
+}  // namespace
+
+Result<std::shared_ptr<Device>> make_device(const DeviceOptions& options, bool adopt_current) {
     KACHEL_ASSIGN(auto group, retry_after_loss([&] { return ShareGroup::create(options, adopt_current); }));
     return std::make_shared<GlesDevice>(std::move(group));
 }
 
-}  // namespace
 }  // namespace kachel::gles
-
-namespace kachel {
-
-Result<std::shared_ptr<Device>> Device::create(DeviceOptions options) {
-    return gles::make_device(std::move(options), false);
-}
-Result<std::shared_ptr<Device>> Device::adopt_current_context(DeviceOptions options) {
-    return gles::make_device(std::move(options), true);
-}
-
-}  // namespace kachel

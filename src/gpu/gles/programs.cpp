@@ -35,8 +35,7 @@ GLuint attach_shader(const Gl& gl, GLuint program, GLenum stage, const ShaderTex
 
 Result<void> check_compiled(const Gl& gl, GLuint name, const ShaderText& shader, const ShaderFile& file) {
     if (parameter(gl.GetShaderiv, name, GL_COMPILE_STATUS) != GL_FALSE) return {};
-    return invalid("{} does not compile:\n{}", file.name,
-                   shader.locate(info_log(gl.GetShaderiv, gl.GetShaderInfoLog, name)));
+    return shader.compile_error(file, info_log(gl.GetShaderiv, gl.GetShaderInfoLog, name));
 }
 
 Result<void> compile_and_link(const Gl& gl, const ProgramRecord& program, const ShaderText& vertex,
@@ -49,8 +48,7 @@ Result<void> compile_and_link(const Gl& gl, const ProgramRecord& program, const 
     KACHEL_TRY(gl.check("linking a program"));
     KACHEL_TRY(check_compiled(gl, vertex_name, vertex, desc.vertex));
     KACHEL_TRY(check_compiled(gl, fragment_name, fragment, desc.fragment));
-    return invalid("{} and {} do not link:\n{}", desc.vertex.name, desc.fragment.name,
-                   info_log(gl.GetProgramiv, gl.GetProgramInfoLog, program.name));
+    return link_error(desc, info_log(gl.GetProgramiv, gl.GetProgramInfoLog, program.name));
 }
 
 /// A driver may refuse a sound binary, with or without an error.
@@ -157,8 +155,7 @@ Result<void> realize(Context& context, ProgramRecord& program) {
         ++blocks;
     }
     if (size_t(parameter(gl.GetProgramiv, program.name, GL_ACTIVE_UNIFORM_BLOCKS)) != blocks) {
-        return invalid("{} or {} has a uniform block that no line starting with UNIFORMS( declares", desc.vertex.name,
-                       desc.fragment.name);
+        return undeclared_input_error(desc);
     }
     program.attributes = attributes_read(gl, program.name);
     return gl.check("making a program");

@@ -38,17 +38,6 @@ void GlesQueue::follow_recovery() {
     ring_.release_all(&context_);
 }
 
-void GlesQueue::expect(Phase phase) const {
-    KACHEL_ASSERT(phase_ == phase, phase == Phase::Idle    ? "the last frame has not ended"
-                                   : phase == Phase::Frame ? "this command belongs in a frame, outside any pass"
-                                                           : "this command belongs in a pass");
-}
-
-bool GlesQueue::refuse(Error error) {
-    if (!error_) error_ = std::move(error);
-    return false;
-}
-
 Result<void> GlesQueue::begin_frame() {
     // The main context belongs to whoever holds the lock. Any other can wait for the GPU without holding up the rest.
     std::unique_lock lock(group_, std::defer_lock);
@@ -101,11 +90,7 @@ Result<void> GlesQueue::end_frame() {
 void GlesQueue::write_buffer(BufferHandle buffer, size_t offset, Bytes bytes) {
     expect(Phase::Frame);
     const BufferRecord& record = records_.buffers[buffer];
-    if (offset > record.desc.size || bytes.size() > record.desc.size - offset) {
-        refuse(invalid("buffer '{}' has {} bytes, too few for {} at offset {}", record.desc.label, record.desc.size,
-                       bytes.size(), offset));
-        return;
-    }
+    if (!check_write(record.desc, offset, bytes)) return;
     state_.bind_buffer(record.desc.usage, record.name);
     gl_.BufferSubData(to_gl(record.desc.usage), GLintptr(offset), GLsizeiptr(bytes.size()), bytes.data());
 }
@@ -138,15 +123,8 @@ void GlesQueue::unmap(BufferHandle buffer) {
 void GlesQueue::write_texture(TextureImage image, Rect area, Bytes pixels) {
     expect(Phase::Frame);
     const TextureRecord& texture = records_.textures[image.texture];
-    const TextureDesc& desc = texture.desc;
-    if (texture.name == 0 || !desc.has_image(image.level, image.layer) ||
-        area.intersection(Rect::covering(desc.size_at(image.level))) != area) {
-        refuse(invalid("texture '{}' has no such level, layer or area to write to", desc.label));
-    } else if (const size_t needed = area.size().area() * bytes_per_pixel(desc.format); pixels.size() != needed) {
-        refuse(invalid("texture '{}': the area takes {} bytes, not {}", desc.label, needed, pixels.size()));
-    } else {
+    if (check_write(texture.desc, texture.name != 0, image, area, pixels))
         upload(context_, texture, image.level, image.layer, area, pixels.data());
-    }
 }
 
 void GlesQueue::copy_to_buffer(TextureImage image, BufferHandle buffer) {
@@ -155,17 +133,8 @@ void GlesQueue::copy_to_buffer(TextureImage image, BufferHandle buffer) {
     const TextureDesc& desc = texture.desc;
     BufferRecord& destination = records_.buffers[buffer];
     destination.image_size = {};
-    if ((desc.format != Format::RGBA8 && desc.format != Format::SRGB8_A8) ||
-        !desc.has_image(image.level, image.layer) || (texture.name == 0 && !texture.host_framebuffer)) {
-        refuse(invalid("texture '{}' cannot be read back: that takes a lasting RGBA8 or SRGB8_A8 image with one sample",
-                       desc.label));
-        return;
-    }
+    if (!check_copy(desc, texture.name != 0 || texture.host_framebuffer, image, destination.desc)) return;
     const Size size = desc.size_at(image.level);
-    if (destination.desc.usage != BufferUsage::Readback || destination.desc.size < size.area() * 4) {
-        refuse(invalid("buffer '{}' is not a read-back buffer of {} bytes", destination.desc.label, size.area() * 4));
-        return;
-    }
     destination.image_size = size;
     destination.image_was_lost = false;
     destination.image_is_bottom_up = texture.host_framebuffer.has_value();

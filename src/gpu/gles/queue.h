@@ -7,7 +7,7 @@ namespace kachel::gles {
 
 /// Turns commands into GL calls at once. Frames, transfers and queries are in queue.cpp; passes in queue_pass.cpp;
 /// draws in queue_draw.cpp.
-class GlesQueue final : public Queue {
+class GlesQueue final : public CheckedQueue {
 public:
     /// In the group's main context.
     GlesQueue(Device& device, ShareGroup& group);
@@ -51,8 +51,6 @@ public:
     void present() { presents_ = true; }
 
 private:
-    enum class Phase { Idle, Frame, Pass };
-
     struct OpenPass {
         TargetHandle target;
         PassOps ops;
@@ -63,16 +61,11 @@ private:
         bool usable = false;
     };
 
-    struct VertexBuffer {
-        BufferHandle buffer;
-        size_t offset = 0;
-    };
-
     struct Bindings {
         PipelineHandle pipeline;
         bool pipeline_applied = false;
         std::array<BindGroup, kMaxBindGroups> groups;
-        std::array<VertexBuffer, kMaxVertexBuffers> vertex_buffers;
+        VertexBuffers vertex_buffers;
         BufferHandle index_buffer;
         IndexType index_type = IndexType::Uint16;
     };
@@ -80,9 +73,6 @@ private:
     GlesQueue(Device& device, ShareGroup& group, std::unique_ptr<Context> own);
 
     void follow_recovery();
-    void expect(Phase phase) const;
-    /// Keeps the frame's first error. Returns false, so that a check can end with it.
-    bool refuse(Error error);
 
     Rect to_gl_rect(Rect rect) const;
     void clip_to(Rect area);
@@ -96,9 +86,7 @@ private:
     void apply(const PipelineRecord& pipeline);
     bool bind_uniforms(const ProgramRecord& program);
     bool set_plain_uniforms(ProgramRecord& program);
-    bool refuse_range(const ProgramRecord& program, const ProgramRecord::Input& block);
     bool bind_textures(const ProgramRecord& program);
-    bool count_vertices(const PipelineDesc& pipeline, const Draw& draw, bool indexed);
     void bind_vertices(const PipelineDesc& pipeline, uint32_t first_instance);
     void issue_indexed(GLenum mode, const Draw& draw, uint32_t base_instance);
 
@@ -114,9 +102,7 @@ private:
     UniformRing ring_;
 
     uint64_t generation_ = 0;
-    Phase phase_ = Phase::Idle;
     bool presents_ = false;
-    std::optional<Error> error_;
     OpenPass pass_;
     PassStep step_;
     Bindings bound_;

@@ -11,12 +11,6 @@ namespace {
 
 using Switch = StateCache::Switch;
 
-bool draws_to(const TargetDesc& target, TextureHandle texture) {
-    const auto is_it = [&](const TextureImage& image) { return image.texture == texture; };
-    return is_it(target.depth) || std::any_of(target.colors.begin(), target.colors.end(), is_it) ||
-           std::any_of(target.resolves.begin(), target.resolves.end(), is_it);
-}
-
 }  // namespace
 
 void GlesQueue::set_pipeline(PipelineHandle pipeline) {
@@ -79,17 +73,10 @@ void GlesQueue::apply(const PipelineRecord& pipeline) {
     }
 }
 
-bool GlesQueue::refuse_range(const ProgramRecord& program, const ProgramRecord::Input& block) {
-    const BufferRange& range = bound_.groups[block.group].uniforms[block.slot];
-    return refuse(invalid("{}: the uniform block {} has {} bytes, but the range in group {}, slot {} has {}",
-                          program.desc.fragment.name, block.name, block.size, block.group, block.slot,
-                          range.buffer ? range.size : 0));
-}
-
 bool GlesQueue::set_plain_uniforms(ProgramRecord& program) {
     for (ProgramRecord::PlainBlock& block : program.plain_blocks) {
         const BufferRange& range = bound_.groups[block.input.group].uniforms[block.input.slot];
-        if (range.size < block.input.size || !range.buffer) return refuse_range(program, block.input);
+        if (range.size < block.input.size || !range.buffer) return refuse_range(program.desc, block.input, range);
         if (block.frame == records_.frames && block.range.buffer == range.buffer && block.range.offset == range.offset)
             continue;
         const Vec4* values = ring_.contents(range);
@@ -105,14 +92,13 @@ bool GlesQueue::set_plain_uniforms(ProgramRecord& program) {
 }
 
 bool GlesQueue::bind_uniforms(const ProgramRecord& program) {
-    for (const ProgramRecord::Input& block : program.blocks) {
+    for (const ShaderInput& block : program.blocks) {
         const BufferRange& range = bound_.groups[block.group].uniforms[block.slot];
-        if (range.size < block.size || !range.buffer) return refuse_range(program, block);
+        if (range.size < block.size || !range.buffer) return refuse_range(program.desc, block, range);
         const BufferRecord& buffer = records_.buffers[range.buffer];
         const size_t alignment = context_.driver().capabilities.uniform_alignment;
         if (uint64_t{range.offset} + range.size > buffer.desc.size || range.offset % alignment != 0) {
-            return refuse(invalid("{}: the range for {} must lie within buffer '{}' and start at a multiple of {}",
-                                  program.desc.fragment.name, block.name, buffer.desc.label, alignment));
+            return refuse_placement(program.desc, block, buffer.desc, alignment);
         }
         state_.bind_uniform_range(block.group * kUniformsPerGroup + block.slot, buffer.name, range.offset, range.size);
     }
@@ -120,43 +106,17 @@ bool GlesQueue::bind_uniforms(const ProgramRecord& program) {
 }
 
 bool GlesQueue::bind_textures(const ProgramRecord& program) {
-    for (const ProgramRecord::Input& input : program.textures) {
+    for (const ShaderInput& input : program.textures) {
         const SampledTexture& sampled = bound_.groups[input.group].textures[input.slot];
-        if (!sampled.texture || !sampled.sampler) {
-            return refuse(invalid("{}: {} needs a texture and a sampler in group {}, slot {}",
-                                  program.desc.fragment.name, input.name, input.group, input.slot));
-        }
+        if (!sampled.texture || !sampled.sampler) return refuse_unbound(program.desc, input);
         const TextureRecord& texture = records_.textures[sampled.texture];
         const bool may_be_drawn_to = texture.desc.usage != TextureUsage::Sampled && texture.desc.level_count() == 1;
         if (texture.name == 0 || (may_be_drawn_to && draws_to(records_.targets[pass_.target].desc, sampled.texture))) {
-            return refuse(
-                invalid("{}: '{}' cannot be sampled: it is multisampled, transient, a host's, or being drawn to",
-                        program.desc.fragment.name, texture.desc.label));
+            return refuse_sampling(program.desc, texture.desc);
         }
         const int unit = input.group * kTexturesPerGroup + input.slot;
         state_.bind_texture(unit, to_gl(texture.desc.type), texture.name);
         state_.bind_sampler(unit, records_.samplers[sampled.sampler].name);
-    }
-    return true;
-}
-
-/// Checks that the buffers hold what the draw reads, and adds that to the counters.
-bool GlesQueue::count_vertices(const PipelineDesc& pipeline, const Draw& draw, bool indexed) {
-    for (size_t index = 0; index < pipeline.vertex_buffers.size(); ++index) {
-        const VertexBufferLayout& layout = pipeline.vertex_buffers[index];
-        if (layout.attributes.empty()) continue;
-        const auto [handle, offset] = bound_.vertex_buffers[index];
-        if (!handle) return refuse(invalid("the pipeline needs a vertex buffer in slot {}", index));
-        const BufferRecord& buffer = records_.buffers[handle];
-        const uint64_t available = buffer.desc.size - std::min(offset, buffer.desc.size);
-        // Unless the draw says how many vertices its indices name, take as many as there are, up to one an index.
-        const uint32_t vertices = indexed && draw.vertices != 0 ? std::min(draw.vertices, draw.count) : draw.count;
-        const uint64_t named = uint64_t{layout.per_instance ? draw.instances : vertices} * layout.stride;
-        const uint64_t skipped = uint64_t{layout.per_instance ? draw.first_instance : draw.first} * layout.stride;
-        if ((layout.per_instance || !indexed) && skipped + named > available) {
-            return refuse(invalid("a draw reads past the end of vertex buffer '{}'", buffer.desc.label));
-        }
-        counters_.geometry_bytes += std::min(named, available);
     }
     return true;
 }
@@ -182,11 +142,7 @@ void GlesQueue::issue_indexed(GLenum mode, const Draw& draw, uint32_t base_insta
     const BufferRecord& indices = records_.buffers[bound_.index_buffer];
     const bool is_short = bound_.index_type == IndexType::Uint16;
     const uint64_t width = is_short ? 2 : 4;
-    if ((uint64_t{draw.first} + draw.count) * width > indices.desc.size) {
-        refuse(invalid("a draw reads past the end of index buffer '{}'", indices.desc.label));
-        return;
-    }
-    counters_.geometry_bytes += draw.count * width;
+    if (!count_indices(indices.desc, bound_.index_type, draw)) return;
     ++counters_.draws;
     state_.bind_buffer(BufferUsage::Index, indices.name);
     const GLenum type = is_short ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
@@ -216,7 +172,8 @@ void GlesQueue::submit(Span<const Draw> draws, bool indexed) {
     const GLenum mode = to_gl(pipeline.desc.primitive);
     bool is_bound = false;
     for (const Draw& draw : draws) {
-        if (is_empty(draw) || !count_vertices(pipeline.desc, draw, indexed)) continue;
+        if (is_empty(draw) || !count_vertices(records_.buffers, bound_.vertex_buffers, pipeline.desc, draw, indexed))
+            continue;
         if (!std::exchange(is_bound, binds_once)) bind_vertices(pipeline.desc, binds_once ? 0 : draw.first_instance);
         if (indexed) {
             issue_indexed(mode, draw, binds_once ? draw.first_instance : 0);

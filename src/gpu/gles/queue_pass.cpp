@@ -2,19 +2,13 @@
 
 #include <algorithm>
 
-#include "base/fail.h"
 #include "gpu/gles/queue.h"
 
 namespace kachel::gles {
 namespace {
 
-constexpr int kDepthSlot = kMaxColorAttachments;
-
 TextureHandle texture_at(const TargetDesc& desc, int slot) {
-    return (slot == kDepthSlot ? desc.depth : desc.colors[slot]).texture;
-}
-const AttachmentOps& ops_at(const PassOps& ops, int slot) {
-    return slot == kDepthSlot ? ops.depth : ops.colors[slot];
+    return image_at(desc, slot).texture;
 }
 bool resolves(const TargetDesc& desc, int slot) {
     return slot != kDepthSlot && desc.resolves[slot].texture;
@@ -59,11 +53,7 @@ bool GlesQueue::check_ops(const TargetRecord& target) {
     for (int slot = 0; slot <= kDepthSlot; ++slot) {
         if (!texture_at(target.desc, slot)) continue;
         const TextureDesc& texture = records_.textures[texture_at(target.desc, slot)].desc;
-        const AttachmentOps& ops = ops_at(pass_.ops, slot);
-        if (texture.usage == TextureUsage::Transient && (ops.load == LoadOp::Load || ops.store != StoreOp::Discard)) {
-            return refuse(invalid("target '{}': the transient '{}' must be cleared and discarded", target.desc.label,
-                                  texture.label));
-        }
+        if (!check_attachment(target.desc, texture, ops_at(pass_.ops, slot))) return false;
     }
     return true;
 }
@@ -121,15 +111,7 @@ void GlesQueue::begin_pass(TargetHandle target, const PassOps& ops) {
 void GlesQueue::begin_step(const PassStep& step) {
     expect(Phase::Pass);
     if (!pass_.usable) return;
-    // A host's framebuffer may have attachments that the target leaves out.
-    const TargetDesc& desc = records_.targets[pass_.target].desc;
-    const bool has_color =
-        std::any_of(desc.colors.begin(), desc.colors.end(), [](auto image) { return bool(image.texture); });
-    const DepthAccess allowed = !desc.depth.texture                      ? DepthAccess::None
-                                : pass_.ops.depth.store == StoreOp::Keep ? DepthAccess::Test
-                                                                         : DepthAccess::Write;
-    step_ = {step.color && has_color, std::min(step.depth, allowed),
-             step.area.value_or(pass_.area).intersection(pass_.area)};
+    step_ = narrow(step, records_.targets[pass_.target].desc, pass_.ops, pass_.area);
     bound_ = {};
     set_viewport(Rect::covering(pass_.size));
     clip_to(*step_.area);

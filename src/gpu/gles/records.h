@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/registry.h"
+#include "gpu/checked_queue.h"
 #include "gpu/gles/gl.h"
 #include "kachel/base/dma_buffer.h"
 #include "kachel/gpu/pipeline.h"
@@ -42,17 +43,9 @@ struct SamplerRecord {
 };
 
 struct ProgramRecord {
-    /// A uniform block or a texture that the linked program uses.
-    struct Input {
-        int group = 0;
-        int slot = 0;
-        uint32_t size = 0;  ///< Of a block.
-        std::string name;
-    };
-
     /// A block of `PUSHED_UNIFORMS`, as an array of plain uniforms.
     struct PlainBlock {
-        Input input;
+        ShaderInput input;
         GLint location = -1;
         // Where its values came from.
         uint64_t frame = 0;
@@ -61,9 +54,9 @@ struct ProgramRecord {
 
     ProgramDesc desc;
     GLuint name = 0;
-    std::vector<Input> blocks;
+    std::vector<ShaderInput> blocks;
     std::vector<PlainBlock> plain_blocks;
-    std::vector<Input> textures;
+    std::vector<ShaderInput> textures;
     uint32_t attributes = 0;  ///< A bit for each location that it reads.
 };
 

@@ -45,8 +45,7 @@ Result<std::unique_ptr<ShareGroup>> ShareGroup::create(DeviceOptions options, bo
         }
     }
 
-    const std::string folder =
-        shared.options.cache_folder.empty() ? ProgramCache::default_folder() : shared.options.cache_folder;
+    const std::string& folder = shared.options.cache_folder;
     const Capabilities& caps = shared.driver.capabilities;
     if (shared.driver.program_binaries && !folder.empty())
         shared.program_cache.emplace(folder, caps.vendor + '\n' + caps.renderer + '\n' + caps.version);

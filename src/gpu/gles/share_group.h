@@ -1,21 +1,20 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <mutex>
 #include <vector>
 
 #include "base/retry.h"
 #include "gpu/gles/context.h"
+#include "gpu/losses.h"
 
 namespace kachel::gles {
 
 /// A device's contexts and the objects that they share: who may call GL now, how one context comes to see what another
 /// has made, and how all of it is rebuilt after a loss.
-class ShareGroup {
+class ShareGroup : public Losses {
 public:
     static Result<std::unique_ptr<ShareGroup>> create(DeviceOptions options, bool adopt_current);
-    static Error loss() { return {ErrorCode::ContextLost, "the GPU was reset, and the context lost"}; }
 
     explicit ShareGroup(Setup setup);
     ShareGroup(const ShareGroup&) = delete;
@@ -82,21 +81,6 @@ public:
         return note_loss(!result && entered_->was_reset() ? loss() : std::move(result), built_);
     }
 
-    /// Marks the group as lost if `result` says so and the contexts of that generation are still in use.
-    template <class T>
-    Result<T> note_loss(Result<T> result, uint64_t of_generation) {
-        if (!result && result.error().code == ErrorCode::ContextLost) mark_lost(of_generation);
-        return result;
-    }
-    /// One loss counts once, however many calls fail of it.
-    void mark_lost(uint64_t of_generation) {
-        if (of_generation == built_) generation_.compare_exchange_strong(of_generation, of_generation + 1);
-    }
-    uint64_t generation() const { return generation_; }
-    /// The generation that the objects' names belong to. Unlike `generation`, it holds still under the lock.
-    uint64_t built() const { return built_; }
-    bool is_lost() const { return built_ != generation_; }
-
     template <class Visit>
     void for_each_context(Visit visit) {
         for (const Member& member : members_) visit(*member.context);
@@ -133,8 +117,6 @@ private:
     int depth_ = 0;
     bool created_ = false;
     uint64_t epoch_ = 0;
-    std::atomic<uint64_t> generation_{0};
-    std::atomic<uint64_t> built_{0};
 };
 
 }  // namespace kachel::gles

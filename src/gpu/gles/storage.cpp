@@ -1,7 +1,9 @@
 #include "gpu/gles/storage.h"
 
 #include "base/fail.h"
+#include "gpu/contents.h"
 #include "gpu/gles/enums.h"
+#include "gpu/validate.h"
 #include "platform/egl_image.h"
 
 namespace kachel::gles {
@@ -9,16 +11,6 @@ namespace {
 
 bool has_layers(TextureType type) {
     return type == TextureType::Array || type == TextureType::Volume;
-}
-
-bool is_renderbuffer(const TextureDesc& desc) {
-    return desc.samples > 1 || desc.usage == TextureUsage::Transient;
-}
-
-size_t bytes_of_all_levels(const TextureDesc& desc) {
-    size_t bytes = 0;
-    for (int level = 0; level < desc.level_count(); ++level) bytes += desc.bytes_at(level);
-    return bytes;
 }
 
 /// A dma-buf has no sRGB format, but a view of it can. The view keeps the memory.
@@ -32,23 +24,6 @@ void replace_by_view(Context& context, TextureRecord& texture) {
 }
 
 }  // namespace
-
-Result<void> check_contents(BufferRecord& buffer, Bytes contents) {
-    BufferDesc& desc = buffer.desc;
-    if (desc.size == 0) desc.size = contents.size();
-    if (!buffer.source || contents.size() == desc.size) return {};
-    return invalid("buffer '{}' has {} bytes, but its source has {}", desc.label, desc.size, contents.size());
-}
-
-Result<void> check_contents(const TextureRecord& texture, Bytes contents) {
-    const TextureDesc& desc = texture.desc;
-    if (!texture.source) return {};
-    if (is_renderbuffer(desc))
-        return invalid("texture '{}' is multisampled or transient, so it takes no source", desc.label);
-    if (contents.size() == bytes_of_all_levels(desc) || contents.size() == desc.bytes_at(0)) return {};
-    return invalid("texture '{}': its source has {} bytes; the first level has {}, and all levels {}", desc.label,
-                   contents.size(), desc.bytes_at(0), bytes_of_all_levels(desc));
-}
 
 Result<void> allocate(Context& context, BufferRecord& buffer, const void* contents) {
     const Gl& gl = context.gl();
@@ -66,7 +41,7 @@ Result<void> allocate(Context& context, BufferRecord& buffer, const void* conten
 Result<void> allocate(Context& context, TextureRecord& texture) {
     const Gl& gl = context.gl();
     const TextureDesc& desc = texture.desc;
-    if (is_renderbuffer(desc) || texture.host_framebuffer) return {};
+    if (is_only_drawn_to(desc) || texture.host_framebuffer) return {};
     const GLenum target = to_gl(desc.type);
     const GLenum format = to_gl(desc.format).internal;
     gl.GenTextures(1, &texture.name);
@@ -98,30 +73,23 @@ size_t fill(Context& context, const BufferRecord& buffer, Bytes contents, size_t
 
 size_t fill(Context& context, const TextureRecord& texture, Bytes contents, size_t offset, size_t budget) {
     const TextureDesc& desc = texture.desc;
-    int level = 0;
-    size_t within_level = offset;
-    while (within_level >= desc.bytes_at(level)) within_level -= desc.bytes_at(level++);
-    const Size size = desc.size_at(level);
-    const size_t row_bytes = size_t(size.width) * bytes_per_pixel(desc.format);
-    const int layer = int(within_level / row_bytes / size.height);
-    const int row = int(within_level / row_bytes % size.height);
-    const int rows = int(std::clamp<size_t>(budget / row_bytes, 1, size.height - row));
-    upload(context, texture, level, layer, {0, row, size.width, rows}, contents.data() + offset);
+    const TextureSlice slice = slice_at(desc, offset, budget);
+    upload(context, texture, slice.level, slice.layer, slice.area, contents.data() + offset);
 
-    offset += rows * row_bytes;
+    offset += slice.bytes;
     if (offset == contents.size() && offset < bytes_of_all_levels(desc)) context.gl().GenerateMipmap(to_gl(desc.type));
     return offset;
 }
 
 Result<void> realize(Context& context, BufferRecord& buffer) {
     const Blob blob = buffer.source.fetch();
-    KACHEL_TRY(check_contents(buffer, blob.bytes));
+    KACHEL_TRY(check_contents(buffer.desc, buffer.source, blob.bytes));
     return allocate(context, buffer, blob.bytes.data());
 }
 
 Result<void> realize(Context& context, TextureRecord& texture) {
     const Blob blob = texture.source.fetch();
-    KACHEL_TRY(check_contents(texture, blob.bytes));
+    KACHEL_TRY(check_contents(texture.desc, texture.source, blob.bytes));
     KACHEL_TRY(allocate(context, texture));
     for (size_t offset = 0; offset < blob.bytes.size();) offset = fill(context, texture, blob.bytes, offset, SIZE_MAX);
     return context.gl().check("filling a texture");
@@ -165,10 +133,7 @@ void release(Context& context, const SamplerRecord& sampler) {
 
 Result<void> download(Context& context, const BufferRecord& buffer, Span<unsigned char> pixels) {
     const Size size = buffer.image_size;
-    if (size.empty() || pixels.size() != size.area() * 4) {
-        return invalid("buffer '{}' holds an image of {} bytes, not {}", buffer.desc.label, size.area() * 4,
-                       pixels.size());
-    }
+    KACHEL_TRY(validate_read(buffer.desc, size, pixels.size()));
     const Gl& gl = context.gl();
     context.state().bind_buffer(BufferUsage::Readback, buffer.name);
     const auto* rows = static_cast<const unsigned char*>(

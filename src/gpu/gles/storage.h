@@ -13,8 +13,6 @@ Result<void> realize(Context& context, SamplerRecord& sampler);
 
 // `realize` in steps, for uploads that are spread over frames: `allocate`, then `fill` until it has reached the end.
 // `fill` starts at `offset` in the contents, uploads about `budget` bytes, and returns where it stopped.
-Result<void> check_contents(BufferRecord& buffer, Bytes contents);
-Result<void> check_contents(const TextureRecord& texture, Bytes contents);
 Result<void> allocate(Context& context, BufferRecord& buffer, const void* contents = nullptr);
 Result<void> allocate(Context& context, TextureRecord& texture);
 size_t fill(Context& context, const BufferRecord& buffer, Bytes contents, size_t offset, size_t budget);

@@ -36,12 +36,7 @@ void UniformRing::end_frame() {
 
 Result<BufferRange> UniformRing::push(Bytes bytes) {
     const Capabilities& capabilities = context_.driver().capabilities;
-    if (bytes.empty() || bytes.size() > capabilities.max_uniform_block_bytes) {
-        return invalid("a uniform block has {} bytes; this driver takes 1 to {}", bytes.size(),
-                       capabilities.max_uniform_block_bytes);
-    }
-    const auto round_up = [](size_t size, size_t unit) { return (size + unit - 1) / unit * unit; };
-    const size_t size = round_up(bytes.size(), 16);  // std140 pads a block to a whole vec4.
+    KACHEL_ASSIGN(const size_t size, padded_block_size(bytes, capabilities));
     Frame& frame = frames_[frame_];
     while (chunk_ < frame.chunks.size() && offset_ + size > frame.chunks[chunk_].size) {
         ++chunk_;
@@ -64,7 +59,8 @@ Result<BufferRange> UniformRing::push(Bytes bytes) {
         gl.UnmapBuffer(GL_UNIFORM_BUFFER);
     }
     const BufferRange range{chunk.buffer, uint32_t(offset_), uint32_t(size)};
-    offset_ += round_up(size, capabilities.uniform_alignment);
+    offset_ +=
+        (size + capabilities.uniform_alignment - 1) / capabilities.uniform_alignment * capabilities.uniform_alignment;
     return range;
 }
 

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+
+#include "kachel/gpu/capabilities.h"
+#include "kachel/gpu/pipeline.h"
+#include "kachel/gpu/queue.h"
+
+namespace kachel {
+
+/// A target's attachments are numbered: the colours, and then the depth.
+inline constexpr int kDepthSlot = kMaxColorAttachments;
+
+inline TextureImage image_at(const TargetDesc& desc, int slot) {
+    return slot == kDepthSlot ? desc.depth : desc.colors[slot];
+}
+inline const AttachmentOps& ops_at(const PassOps& ops, int slot) {
+    return slot == kDepthSlot ? ops.depth : ops.colors[slot];
+}
+
+inline bool draws_to(const TargetDesc& target, TextureHandle texture) {
+    const auto is_it = [&](const TextureImage& image) { return image.texture == texture; };
+    return is_it(target.depth) || std::any_of(target.colors.begin(), target.colors.end(), is_it) ||
+           std::any_of(target.resolves.begin(), target.resolves.end(), is_it);
+}
+
+/// What is left of a step in a pass that has only these attachments, operations and area.
+PassStep narrow(const PassStep& step, const TargetDesc& target, const PassOps& ops, Rect area);
+
+/// The size of a pushed block in the ring.
+Result<size_t> padded_block_size(Bytes block, const Capabilities& capabilities);
+
+/// A uniform block or a texture that a program uses.
+struct ShaderInput {
+    int group = 0;
+    int slot = 0;
+    uint32_t size = 0;  ///< Of a block.
+    std::string name;
+};
+
+/// The rules for commands, which are the same on every back end. A check that fails keeps its error for the end of
+/// the frame, and returns false.
+class CheckedQueue : public Queue {
+protected:
+    enum class Phase { Idle, Frame, Pass };
+
+    struct VertexBuffer {
+        BufferHandle buffer;
+        size_t offset = 0;
+    };
+    using VertexBuffers = std::array<VertexBuffer, kMaxVertexBuffers>;
+
+    void expect(Phase phase) const {
+        KACHEL_ASSERT(phase_ == phase, phase == Phase::Idle    ? "the last frame has not ended"
+                                       : phase == Phase::Frame ? "this command belongs in a frame, outside any pass"
+                                                               : "this command belongs in a pass");
+    }
+    bool refuse(Error error);
+    template <class T>
+    bool accept(const Result<T>& result) {
+        return result || refuse(result.error());
+    }
+
+    bool check_write(const BufferDesc& buffer, size_t offset, Bytes bytes);
+    bool check_write(const TextureDesc& texture, bool is_writable, TextureImage image, Rect area, Bytes pixels);
+    bool check_copy(const TextureDesc& texture, bool is_readable, TextureImage image, const BufferDesc& buffer);
+    bool check_attachment(const TargetDesc& target, const TextureDesc& texture, const AttachmentOps& ops);
+
+    bool refuse_range(const ProgramDesc& program, const ShaderInput& block, const BufferRange& range);
+    bool refuse_placement(const ProgramDesc& program, const ShaderInput& block, const BufferDesc& buffer,
+                          size_t alignment);
+    bool refuse_unbound(const ProgramDesc& program, const ShaderInput& texture);
+    bool refuse_sampling(const ProgramDesc& program, const TextureDesc& texture);
+
+    /// Checks that the buffers hold what the draw reads, and adds that to the counters.
+    template <class Buffers>
+    bool count_vertices(const Buffers& buffers, const VertexBuffers& bound, const PipelineDesc& pipeline,
+                        const Draw& draw, bool indexed) {
+        for (size_t index = 0; index < pipeline.vertex_buffers.size(); ++index) {
+            const VertexBufferLayout& layout = pipeline.vertex_buffers[index];
+            if (layout.attributes.empty()) continue;
+            const auto [handle, offset] = bound[index];
+            if (!handle) return refuse_empty_slot(index);
+            const BufferDesc& buffer = buffers[handle].desc;
+            const uint64_t available = buffer.size - std::min(offset, buffer.size);
+            // Unless the draw says how many vertices its indices name, take as many as there are, up to one an index.
+            const uint32_t vertices = indexed && draw.vertices != 0 ? std::min(draw.vertices, draw.count) : draw.count;
+            const uint64_t named = uint64_t{layout.per_instance ? draw.instances : vertices} * layout.stride;
+            const uint64_t skipped = uint64_t{layout.per_instance ? draw.first_instance : draw.first} * layout.stride;
+            if ((layout.per_instance || !indexed) && skipped + named > available)
+                return refuse_overrun("vertex", buffer);
+            counters_.geometry_bytes += std::min(named, available);
+        }
+        return true;
+    }
+
+    bool count_indices(const BufferDesc& indices, IndexType type, const Draw& draw) {
+        const uint64_t width = type == IndexType::Uint16 ? 2 : 4;
+        if ((uint64_t{draw.first} + draw.count) * width > indices.size) return refuse_overrun("index", indices);
+        counters_.geometry_bytes += draw.count * width;
+        return true;
+    }
+
+    Phase phase_ = Phase::Idle;
+    std::optional<Error> error_;  ///< The frame's first.
+
+private:
+    bool refuse_empty_slot(size_t slot);
+    bool refuse_overrun(const char* kind, const BufferDesc& buffer);
+};
+
+}  // namespace kachel

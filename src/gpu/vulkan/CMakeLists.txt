@@ -1,0 +1,1 @@
+target_sources(kachel_gpu PRIVATE unsupported.cpp)
