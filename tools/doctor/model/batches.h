@@ -28,6 +28,7 @@ struct Batch {
     Aspects undefined = 0;  ///< What memory holds of them does not matter.
     Aspects loads = 0;
     Aspects stores = 0;
+    bool writes = false;  ///< Any resource, even one that is then not stored.
     bool counts_samples = false;
     Id first_fence = 0, last_fence = 0;
 };

@@ -34,6 +34,13 @@ bool suits_2d_engine(const Copy& copy) {
            has_same_channels(*copy.source.image.format, *copy.destination.image.format);
 }
 
+/// If by then only one half of a depth-stencil is cleared, the other is loaded.
+void lay_out_tile_memory(Batch& batch) {
+    if ((batch.cleared & kDepthStencil) && batch.canvas->resource(kDepthSlot).format->is_packed()) {
+        batch.loads |= kDepthStencil & ~batch.cleared;
+    }
+}
+
 class Freedreno final : public MesaDriver {
 public:
     using MesaDriver::MesaDriver;
@@ -41,7 +48,7 @@ public:
     Batch& draw(const Primitives& primitives) override {
         if (batch().draws > kDrawLimit) batches().submit(batch(), Pass::Ending::Other);
         Batch& open = record([&](Batch& candidate) { track_draw(primitives, candidate); });
-        ++open.draws;
+        if (open.draws++ == 0) lay_out_tile_memory(open);
         open.area = open.area.united(primitives.area);
         return open;
     }
@@ -129,10 +136,9 @@ public:
     }
 
     bool settle(Batch& batch) override {
-        // Clearing one half of a depth-stencil costs a load of the other.
-        if ((batch.cleared & kDepthStencil) && batch.canvas->resource(kDepthSlot).format->is_packed()) {
-            batch.loads |= kDepthStencil & ~batch.cleared;
-        }
+        // Only what it writes keeps a batch alive once another framebuffer is bound.
+        if (!batch.writes && &batch != current()) return false;
+        lay_out_tile_memory(batch);
         return true;
     }
 
@@ -205,6 +211,7 @@ private:
         });
         resource.levels_with_data = 1;
         resource.writer = writer.self;
+        writer.writes = true;
         batches().add_user(resource, writer);
     }
 

@@ -36,6 +36,11 @@ Batch& MesaDriver::draw_copy(const Copy& copy, bool as_color) {
     return batch;
 }
 
+bool MesaDriver::draws_from_buffers(const GlFormat& format) const {
+    using Kind = GlFormat::Kind;
+    return transfers_by_drawing() && format.kind != Kind::Compressed && format.kind != Kind::DepthStencil;
+}
+
 void MesaDriver::read_back(const View& source, Rect /*area*/) {
     submit_writer(*source.resource);
 }

@@ -50,8 +50,10 @@ public:
     /// Draws the copy into a batch of its destination, which it leaves open.
     Batch& draw_copy(const Copy& copy, bool as_color = false);
 
-    /// Whether Mesa converts pixels, and moves them to and from buffers, on the GPU.
+    /// Whether Mesa converts pixels, and reads them into buffers, on the GPU.
     virtual bool transfers_by_drawing() const { return true; }
+    /// Whether an upload from a pixel buffer is a draw.
+    virtual bool draws_from_buffers(const GlFormat& format) const;
     virtual void upload(const View& destination, Rect area) = 0;
     /// Of an image with one sample.
     virtual void read_back(const View& source, Rect area);
@@ -59,7 +61,7 @@ public:
     virtual void copy_memory(const Copy& copy);
     /// Each copy makes the next level.
     virtual void make_mipmaps(const std::vector<Copy>& levels);
-    virtual void write_buffer(Resource& /*buffer*/, const BufferWrite& /*write*/) {}
+    virtual void write_buffer(Resource& buffer, const BufferWrite& write) = 0;
     virtual void dispatch(Span<Resource* const> inputs, Span<Resource* const> outputs);
 
     virtual void flush() { batches_.submit(batches_.of(*this)); }
@@ -100,6 +102,7 @@ protected:
     bool depth_stencil_changes(const Primitives& primitives) {
         return changes(depth_stencil_state_, primitives.depth_stencil_state);
     }
+    void forget_blend_state() { blend_state_ = 0; }
     void forget_depth_stencil_state() { depth_stencil_state_ = 0; }
 
     /// Reports a copy that is made with no tiles: it reads its source and writes its destination, and loads nothing.

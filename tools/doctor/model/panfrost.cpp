@@ -52,10 +52,9 @@ public:
         }
         open.drawn |= drawn;
         open.stores |= drawn;
-        for (Resource* texture : textures()) {
-            if (writer_of(*texture) != &open) submit_writer(*texture);
-            batches().add_user(*texture, open);
-        }
+        for (Resource* texture : textures()) read(*texture, open);
+        if (textures().size() > 1) second_texture_ = nullptr;
+        if (second_texture_) read(*second_texture_, open);
         for (Resource* output : primitives.outputs) write(*output, open);
         open.area = open.area.united(primitives.area);
         open.draws += primitives.is_discarded || primitives.area.empty() ? 0 : 1;
@@ -78,7 +77,12 @@ public:
         if (bound()) batch().stores &= ~bound()->aspects_of(resource);
     }
 
-    void blit(const Copy& copy) override { draw_copy(copy); }
+    void blit(const Copy& copy) override {
+        draw_copy(copy);
+        if (copy.aspects == kDepthStencil && textures().size() == 1 && !second_texture_) {
+            second_texture_ = copy.source.resource;
+        }
+    }
 
     bool transfers_by_drawing() const override { return false; }
 
@@ -110,6 +114,12 @@ public:
             level.destination.resource->levels_with_data &= ~(1U << level.destination.image.level);
         }
         MesaDriver::make_mipmaps(levels);
+    }
+
+    // It copies a buffer that is in use, and then sets all state anew.
+    void write_buffer(Resource& /*buffer*/, const BufferWrite& /*write*/) override {
+        forget_blend_state();
+        forget_depth_stencil_state();
     }
 
     void dispatch(Span<Resource* const> /*inputs*/, Span<Resource* const> /*outputs*/) override { flush(); }
@@ -156,6 +166,11 @@ private:
         return fresh;
     }
 
+    void read(Resource& resource, const Batch& reader) {
+        if (writer_of(resource) != &reader) submit_writer(resource);
+        batches().add_user(resource, reader);
+    }
+
     void write(Resource& resource, const Batch& writer) {
         Batch* former = writer_of(resource);
         if (former && former != &writer) displace(*former);
@@ -181,6 +196,9 @@ private:
             batch.loads = (batch.loads & kColors) | (with_data & kDepthStencil);
         }
     }
+
+    /// A blit of depth and stencil binds its source twice, and restores only as many textures as the program had.
+    std::shared_ptr<Resource> second_texture_;
 };
 
 }  // namespace

@@ -9,21 +9,16 @@ namespace {
 
 using Ending = Pass::Ending;
 
-/// Stands for the write masks of `colors`, and for the blending of `blended`.
-uint64_t blend_state_of(const Context& context, Aspects colors, Aspects blended) {
+uint64_t blend_state_of(const Context& context, Aspects colors) {
     uint64_t state = 1;
     for (const int slot : SlotsOf(colors)) {
         const Blending& blending = context.blending[slot];
         state = state * 257 + slot * 16 + blending.write_mask;
-        if (!blending.is_enabled || !(blended & aspect_of(slot))) continue;
+        if (!blending.is_enabled) continue;
         state = key_of(state, blending.source_color, blending.destination_color, blending.source_alpha,
                        blending.destination_alpha, blending.color_equation, blending.alpha_equation);
     }
     return state;
-}
-
-uint64_t depth_state_of(GLenum compare, bool writes) {
-    return uint64_t{compare} * 2 + (writes ? 1 : 0);
 }
 
 uint64_t with_stencil(uint64_t state, const StencilFace& face) {
@@ -37,13 +32,13 @@ Primitives primitives_of(const Draw& draw) {
     for (const int slot : SlotsOf(target.draw_buffers)) {
         if (context.blending[slot].write_mask != 0) primitives.writes |= aspect_of(slot);
     }
-    primitives.blend_state = blend_state_of(context, primitives.writes, primitives.writes);
+    primitives.blend_state = blend_state_of(context, primitives.writes);
     primitives.depth_stencil_state = 1;
     if (context.tests_depth && (target.attached & kDepth)) {
         const bool writes = context.writes_depth && context.depth_compare != GL_EQUAL;
         primitives.tests |= kDepth;
         primitives.writes |= writes ? kDepth : 0;
-        primitives.depth_stencil_state = depth_state_of(context.depth_compare, writes);
+        primitives.depth_stencil_state = uint64_t{context.depth_compare} * 2 + (writes ? 1 : 0);
     }
     if (context.tests_stencil && (target.attached & kStencil)) {
         primitives.tests |= kStencil;
@@ -56,14 +51,6 @@ Primitives primitives_of(const Draw& draw) {
     primitives.is_discarded = context.discards_primitives;
     primitives.buffers = draw.buffers;
     return primitives;
-}
-
-/// A clear that the scissor or a mask holds back is drawn. Its viewport is the whole target.
-Primitives clearing_quad(const Clear& clear, Aspects aspects) {
-    Primitives quad = Primitives::quad(aspects, Rect::covering(clear.target->size));
-    quad.blend_state = blend_state_of(*clear.context, aspects & kColors, 0);
-    if (!(aspects & kStencil)) quad.depth_stencil_state = aspects & kDepth ? depth_state_of(GL_ALWAYS, true) : 1;
-    return quad;
 }
 
 /// Mesa passes an invalidate on only if it frees a whole resource.
@@ -105,6 +92,7 @@ void StateTracker::on_draw(const Draw& draw) {
 void StateTracker::on_clear(const Clear& clear) {
     MesaDriver& driver = begin(clear, Ending::Dependency, true);
     validate(clear.target);
+    // What the scissor or a mask holds back is drawn as a quad, whose viewport is the whole target.
     Aspects drawn = clear.requested & ~clear.complete();
     if (drawn & kDepthStencil) drawn |= clear.requested & kDepthStencil;
 
@@ -113,7 +101,7 @@ void StateTracker::on_clear(const Clear& clear) {
         batch = &driver.clear(clear.requested & ~drawn);
         batches_.pass_of(*batch);
     }
-    if (drawn != 0) batch = &driver.draw(clearing_quad(clear, drawn));
+    if (drawn != 0) batch = &driver.draw(Primitives::quad(drawn, Rect::covering(clear.target->size)));
     if (batch) batches_.pass_of(*batch).add(clear);
 }
 

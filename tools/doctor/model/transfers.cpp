@@ -89,11 +89,8 @@ void Transfers::access(const BufferAccess& access) {
                             !is_map || (access.access & GL_MAP_INVALIDATE_RANGE_BIT) != 0};
     const bool discards_all = access.kind == Kind::Allocate || (access.access & GL_MAP_INVALIDATE_BUFFER_BIT) != 0 ||
                               (write.discards_range && access.size == access.buffer->size);
-    if (discards_all) {
-        buffer = {};  // Batches that use it keep the old memory.
-    } else if (!(access.access & GL_MAP_UNSYNCHRONIZED_BIT)) {
-        driver_.write_buffer(buffer, write);
-    }
+    if (discards_all) buffer = {};  // Batches that use it keep the old memory.
+    if (!(access.access & GL_MAP_UNSYNCHRONIZED_BIT)) driver_.write_buffer(buffer, write);
     if (access.kind == Kind::Allocate && access.access == 0) return;
     buffer.written_begin = buffer.written_end == 0 ? write.begin : std::min(buffer.written_begin, write.begin);
     buffer.written_end = std::max(buffer.written_end, write.end);
@@ -146,10 +143,7 @@ void Transfers::make_room_for_levels(const View& base) {
 
 void Transfers::upload(const Transfer& transfer) {
     const View all = resources_.view_of(transfer.destination);
-    const GlFormat& format = *all.image.format;
-    const bool is_drawn = transfer.context->unpack_buffer && driver_.transfers_by_drawing() &&
-                          format.sized != GL_RGB8 && format.sized != GL_SRGB8 &&
-                          format.kind != GlFormat::Kind::Compressed && format.kind != GlFormat::Kind::DepthStencil;
+    const bool is_drawn = transfer.context->unpack_buffer && driver_.draws_from_buffers(*all.image.format);
     for (int layer = 0; layer < all.image.layers; ++layer) {
         View destination = all;
         destination.image.layer += layer;

@@ -124,6 +124,10 @@ public:
         }
     }
 
+    bool draws_from_buffers(const GlFormat& format) const override {
+        return format.sized != GL_RGB8 && MesaDriver::draws_from_buffers(format);
+    }
+
     void upload(const View& destination, Rect area) override {
         Resource& resource = *destination.resource;
         // Pixels that need padding come through a mapping, and one of the whole image gets new memory.
