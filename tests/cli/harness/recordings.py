@@ -39,11 +39,17 @@ def qt(arguments: str, **more: str) -> Recipe:
     return Recipe((QT_PEER, *arguments.split()), {**env, **more})
 
 
+def glmark2(*options: str) -> Recipe:
+    env = {"GALLIUM_NOOP": "0", "LP_NO_RAST": "1"}  # It crashes on the driver that does nothing.
+    return Recipe(("glmark2-es2", "--size", "320x240", "--benchmark", ":nframes=3", *options), env)
+
+
 def sdl(program: str) -> Recipe:
     env = {"SDL_VIDEODRIVER": "x11", "SDL_VIDEO_X11_FORCE_EGL": "1", "SDL_RENDER_DRIVER": "opengles2"}
     return Recipe((SDL_TESTS / program,), env, frames=20)
 
 
+OFF_SCREEN = ("clear", "desktop", "shadow", "refract")  # The default run has every scene but the first.
 MPV = "mpv --no-config --vo=gpu --gpu-context=x11egl --opengl-es=yes --profile=gpu-hq --geometry=480x360 --frames=12"
 
 RECIPES = {
@@ -53,10 +59,8 @@ RECIPES = {
     "qt-underlay": qt("A msaa camera", UNDERLAY="1"),
     "qt-nodes": qt("B nodes all", N="500"),
     "qt-instanced": qt("B inst all", N="500"),
-    "glmark2": Recipe(
-        ("glmark2-es2", "--size", "320x240", "--benchmark", ":nframes=3"),
-        {"GALLIUM_NOOP": "0", "LP_NO_RAST": "1"},  # It crashes on the driver that does nothing.
-    ),
+    "glmark2": glmark2(),
+    "glmark2-off-screen": glmark2("--off-screen", "--frame-end", "swap", *(f"-b{scene}" for scene in OFF_SCREEN)),
     "es2gears": Recipe(("es2gears_x11",), frames=20),
     "sdl-render-target": sdl("testrendertarget"),
     "sdl-video": sdl("testoverlay2"),
