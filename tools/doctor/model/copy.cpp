@@ -25,9 +25,8 @@ Copy Copy::between(View source, Rect from, View destination, Rect to, Pass::Kind
     return {std::move(source), std::move(destination), from, to, aspects, kind};
 }
 
-Copy Copy::from_staging(const View& destination, Rect area) {
-    const View staging = View::staging(area.size(), *destination.image.format);
-    return between(staging, Rect::covering(area.size()), destination, area);
+Copy Copy::from_staging(const View& destination, Rect area, const GlFormat& format) {
+    return between(View::staging(area.size(), format), Rect::covering(area.size()), destination, area);
 }
 
 Copy Copy::to_staging(const View& source, Rect area, const GlFormat& format) {

@@ -10,7 +10,7 @@ struct Copy {
     /// Of all that the destination's format has.
     static Copy between(View source, Rect from, View destination, Rect to, Pass::Kind kind = Pass::Kind::Copy);
     /// With memory that the driver makes for the purpose, and that is only as large as `area`.
-    static Copy from_staging(const View& destination, Rect area);
+    static Copy from_staging(const View& destination, Rect area, const GlFormat& format);
     static Copy to_staging(const View& source, Rect area, const GlFormat& format);
 
     bool is_color() const { return (aspects & kColors) != 0; }

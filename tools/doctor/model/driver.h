@@ -4,7 +4,7 @@
 
 namespace kachel::doctor {
 
-/// The `Image::storage` of memory that a driver makes for one upload or read-back.
+/// The `Image::storage` of memory that a driver makes for an upload, a read-back or a resolved window.
 inline constexpr Id kStagingStorage = ~Id{0};
 
 /// Turns events into the passes that a profile's driver would submit, in its order. Like the driver, it may keep a pass

@@ -68,7 +68,7 @@ public:
         if (Batch* writer = batches().find(resource.writer)) {
             const Aspects aspects = writer->canvas->aspects_of(resource);
             writer->stores &= ~aspects;
-            if (aspects & kDepthStencil) forget_depth_stencil_state();
+            if (aspects != 0) forget_depth_stencil_state();
             if (aspects & kColors) tracks_colors_ = true;
         }
         resource.levels_with_data = 0;
@@ -90,7 +90,7 @@ public:
     void upload(const View& destination, Rect area) override {
         Resource& resource = *destination.resource;
         if (has_24_bit_depth(*resource.format)) {
-            blit(Copy::from_staging(destination, area));
+            blit(Copy::from_staging(destination, area, *resource.format));
             return;
         }
         if (!is_tiled(resource) && area == Rect::covering(destination.image.size)) {

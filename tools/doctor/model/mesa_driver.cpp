@@ -36,7 +36,7 @@ Batch& MesaDriver::draw_copy(const Copy& copy, bool as_color) {
     return batch;
 }
 
-bool MesaDriver::draws_from_buffers(const GlFormat& format) const {
+bool MesaDriver::can_draw_from(const GlFormat& format) const {
     using Kind = GlFormat::Kind;
     return transfers_by_drawing() && format.kind != Kind::Compressed && format.kind != Kind::DepthStencil;
 }

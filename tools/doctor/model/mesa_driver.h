@@ -52,8 +52,8 @@ public:
 
     /// Whether Mesa converts pixels, and reads them into buffers, on the GPU.
     virtual bool transfers_by_drawing() const { return true; }
-    /// Whether an upload from a pixel buffer is a draw.
-    virtual bool draws_from_buffers(const GlFormat& format) const;
+    /// Whether an upload that comes from a pixel buffer, or must be converted, can be a draw.
+    virtual bool can_draw_from(const GlFormat& format) const;
     virtual void upload(const View& destination, Rect area) = 0;
     /// Of an image with one sample.
     virtual void read_back(const View& source, Rect area);

@@ -91,7 +91,7 @@ public:
         resource.has_constant_stencil = false;
         if (resource.is_whole() && area == Rect::covering(resource.size)) ++resource.whole_uploads;
         if (is_compressed(resource)) {
-            batches().submit(draw_copy(Copy::from_staging(destination, area)));
+            batches().submit(draw_copy(Copy::from_staging(destination, area, *resource.format)));
             return;
         }
         // Those that read it keep the old memory.

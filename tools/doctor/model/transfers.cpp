@@ -32,6 +32,16 @@ const GlFormat& format_for_reading(const GlFormat& format) {
     return format.kind == GlFormat::Kind::Integer ? format_of(GL_RGBA32UI) : format_of(GL_RGBA8);
 }
 
+/// An upload's pixels may be wider than the texture's.
+const GlFormat& format_of_pixels(const GlFormat& texture, GLenum type) {
+    constexpr GLenum kFloats[] = {GL_R32F, GL_RG32F, GL_RGB32F, GL_RGBA32F};
+    if (type == GL_FLOAT && texture.kind == GlFormat::Kind::Float && texture.bytes == 2 * texture.channels) {
+        return format_of(kFloats[texture.channels - 1]);
+    }
+    if (type != GL_UNSIGNED_BYTE || texture.bytes >= texture.channels) return texture;
+    return format_of(texture.channels == 3 ? GL_RGB8 : GL_RGBA8);
+}
+
 }  // namespace
 
 void Transfers::blit(const Blit& blit) {
@@ -99,8 +109,7 @@ void Transfers::access(const BufferAccess& access) {
 void Transfers::resolve_window(const Image& samples) {
     View source = resources_.view_of(samples);
     View shown = View::staging(samples.size, *samples.format);
-    shown.image = samples;
-    shown.image.samples = 1;
+    shown.image.name = std::make_shared<const std::string>("the resolved window");
     shown.resource->levels_with_data = 1;  // An earlier frame.
     const Rect all = Rect::covering(samples.size);
     driver_.blit(Copy::between(std::move(source), all, std::move(shown), all));
@@ -143,13 +152,17 @@ void Transfers::make_room_for_levels(const View& base) {
 
 void Transfers::upload(const Transfer& transfer) {
     const View all = resources_.view_of(transfer.destination);
-    const bool is_drawn = transfer.context->unpack_buffer && driver_.draws_from_buffers(*all.image.format);
+    const GlFormat& pixels = format_of_pixels(*all.image.format, transfer.pixel_type);
+    const bool can_sample = driver_.can_draw_from(pixels);
     for (int layer = 0; layer < all.image.layers; ++layer) {
         View destination = all;
         destination.image.layer += layer;
         destination.image.layers = 1;
-        if (is_drawn) {
-            driver_.draw_copy(Copy::from_staging(destination, transfer.area));
+        if (transfer.context->unpack_buffer && can_sample) {
+            driver_.draw_copy(Copy::from_staging(destination, transfer.area, pixels));
+            driver_.textures().clear();
+        } else if (&pixels != all.image.format && pixels.channels != 3 && can_sample) {
+            driver_.blit(Copy::from_staging(destination, transfer.area, pixels));
         } else {
             driver_.upload(destination, transfer.area);
         }
@@ -166,6 +179,7 @@ void Transfers::read_back(const Transfer& transfer) {
         // A pass with no attachments writes the buffer.
         driver_.submit_writer(*source.resource);
         driver_.barrier(GL_ALL_BARRIER_BITS);
+        driver_.textures().clear();
     } else if (is_multisampled || (driver_.transfers_by_drawing() && !is_as_wanted)) {
         Copy copy = Copy::to_staging(source, transfer.area, wanted);
         copy.is_flipped = is_upside_down(source.image);

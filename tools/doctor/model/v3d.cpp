@@ -25,12 +25,16 @@ Size tile_size(const GlFormat& format, bool is_multisampled) {
     return {64 >> (halvings / 2), 64 >> ((halvings + 1) / 2)};
 }
 
+GLenum tile_format(const GlFormat& format) {
+    return format.sized == GL_RGB8 || format.sized == GL_BGRA8_EXT ? GL_RGBA8 : format.sized;
+}
+
 /// Whether loading a tile from the source and storing it to the destination would do.
 bool suits_tile_buffer(const Copy& copy) {
     const Image& source = copy.source.image;
     const Image& destination = copy.destination.image;
     return !copy.is_clipped && !copy.is_swizzled && !copy.is_flipped && copy.from == copy.to &&
-           source.format->sized == destination.format->sized &&
+           tile_format(*source.format) == tile_format(*destination.format) &&
            (source.samples <= destination.samples || !copy.is_color() || can_filter(*source.format));
 }
 
@@ -47,9 +51,9 @@ bool is_tile_aligned(const Copy& copy) {
 bool suits_formatting_unit(const Copy& copy) {
     const Resource& source = *copy.source.resource;
     const Resource& destination = *copy.destination.resource;
-    return copy.is_color() && !copy.is_flipped && copy.fills_destination() && copy.from == copy.to &&
-           source.format->sized == destination.format->sized && source.samples == destination.samples &&
-           source.is_plain_2d && destination.is_plain_2d;
+    return copy.is_color() && !copy.is_flipped && !copy.is_swizzled && copy.fills_destination() &&
+           copy.from == copy.to && tile_format(*source.format) == tile_format(*destination.format) &&
+           source.samples == destination.samples && source.is_plain_2d && destination.is_plain_2d;
 }
 
 void note_written(Resource& resource, Aspects aspects) {
@@ -124,8 +128,8 @@ public:
         }
     }
 
-    bool draws_from_buffers(const GlFormat& format) const override {
-        return format.sized != GL_RGB8 && MesaDriver::draws_from_buffers(format);
+    bool can_draw_from(const GlFormat& format) const override {
+        return format.sized != GL_RGB8 && MesaDriver::can_draw_from(format);
     }
 
     void upload(const View& destination, Rect area) override {
@@ -193,6 +197,7 @@ private:
     bool join_pass_of_source(const Copy& copy) {
         Batch* job = writer_of(*copy.source.resource);
         if (!job || !job->pass || !copy.is_color() || !suits_tile_buffer(copy)) return false;
+        if (copy.source.image.format->channels < copy.destination.image.format->channels) return false;
         if (!copy.fills_destination() || job->area != copy.to) return false;
         const Aspects source = job->canvas->aspects_of(*copy.source.resource);
         if (source == 0) return false;

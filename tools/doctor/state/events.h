@@ -97,6 +97,7 @@ struct Transfer : Event {
     const Storage* storage = nullptr;  ///< The destination's, or a read-back's source's.
     Rect area;
     bool is_complete = false;  ///< All of the destination is written.
+    GLenum pixel_type = 0;     ///< Of an upload that is not compressed.
 };
 
 /// The CPU's access to a buffer.

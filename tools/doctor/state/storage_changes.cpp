@@ -3,6 +3,19 @@
 #include <algorithm>
 
 namespace kachel::doctor {
+namespace {
+
+GLenum pixel_type_of(const Record& call) {
+    switch (core_of(call.call)) {
+        case Call::glTexImage2D:
+        case Call::glTexSubImage2D: return call.u32(7);
+        case Call::glTexImage3D: return call.u32(8);
+        case Call::glTexSubImage3D: return call.u32(9);
+        default: return 0;
+    }
+}
+
+}  // namespace
 
 int texture_slot(GLenum target) {
     switch (target) {
@@ -49,6 +62,7 @@ void transfer(Step& step, Transfer::Kind kind, Storage& storage, int level, int 
     event.destination.layers = std::max(1, std::min(layers, storage.levels[level].layers - layer));
     event.storage = &storage;
     event.area = area;
+    event.pixel_type = pixel_type_of(step.call);
     event.is_complete = area == Rect::covering(event.destination.size);
     step.process.tell(&Observer::on_transfer, event);
     step.changes_state = true;
