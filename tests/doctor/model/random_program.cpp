@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kStepsPerFrame = 40;
 constexpr int kVertexBytes = 256;
-constexpr size_t kLargestPictureBytes = size_t{kWidth} * kHeight * 4 * 8;
+constexpr size_t kLargestPictureBytes = size_t{kWidth} * kHeight * 4 * 16;
 
 const char* const kVertex = R"(
 layout(location = 0) in vec2 position;
@@ -231,7 +231,9 @@ private:
     void upload() {
         const Picture* picture = find_texture(is_plain_color);
         if (!picture) return;
-        const Format& format = picture->format;
+        Format format = picture->format;
+        if (format.is_float() && dice_.percent(50)) format.type = GL_FLOAT;
+        if (format.sized == GL_RGB565 && dice_.percent(50)) format.type = GL_UNSIGNED_BYTE;
         if (picture->is_mutable && dice_.percent(40)) {
             glTexImage2D(GL_TEXTURE_2D, 0, GLint(format.sized), picture->width, picture->height, 0, format.channels,
                          format.type, dice_.percent(50) ? bytes_.data() : nullptr);

@@ -22,3 +22,4 @@ def test_a_swap_resolves_and_then_drops_depth(samples: int, profile: str, passes
     with x_display() as display:
         report = doctor("--gpu", profile, "--", *program.split(), env={"DISPLAY": display}).report
     assert summary(report["frames"][2]) == passes
+    assert "unused-pass" not in {finding["rule"] for finding in report["findings"]}
