@@ -28,7 +28,16 @@ public:
 
 void DmaBufferOutput::forget_buffers() {
     imported_.clear();
+    current_.reset();
     images_ = {{}, {}, {}, false, false, images_.epoch + 1};
+}
+
+Result<void> DmaBufferOutput::renew_textures() {
+    const std::shared_ptr<const DmaBuffer> buffer = current_;
+    forget_buffers();
+    if (!buffer) return {};
+    current_ = buffer;  // So that a failed import is tried again.
+    return draw_to(buffer);
 }
 
 /// As sRGB if possible, since blending and the MSAA resolve then need no other target. OpenGL ES has that only with red
@@ -61,6 +70,7 @@ Result<void> DmaBufferOutput::draw_to(const std::shared_ptr<const DmaBuffer>& bu
         imported_.emplace(buffer.get(), std::move(added));
     }
     const Import& current = imported_.at(buffer.get());
+    current_ = buffer;
     images_.size = buffer->size;
     images_.color = current.texture;
     images_.swaps_red_and_blue = current.swaps_red_and_blue;

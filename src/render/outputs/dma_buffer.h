@@ -18,6 +18,7 @@ public:
 protected:
     Result<void> draw_to(const std::shared_ptr<const DmaBuffer>& buffer);
     void forget_buffers();
+    Result<void> renew_textures() override;
 
     Images images_;
 
@@ -31,6 +32,7 @@ private:
     Result<Import> import(const std::shared_ptr<const DmaBuffer>& buffer);
 
     std::map<const DmaBuffer*, Import> imported_;  ///< All are of one size and kind.
+    std::shared_ptr<const DmaBuffer> current_;
     Fence drawn_;
 };
 

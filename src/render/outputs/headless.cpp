@@ -11,18 +11,13 @@ public:
     int buffer_age() override { return 1; }
     TextureHandle readable() const override { return texture_; }
 
-    /// Zink, and by Skia's account some Malis and Adrenos, go wrong when a texture is attached with another count.
-    Result<void> expect_samples(int samples) override {
-        if (samples_.value_or(samples) != samples) KACHEL_TRY(replace_texture(images_.size));
-        samples_ = samples;
-        return {};
-    }
-
     Result<void> resize(Size size) override {
         return texture_ && size == images_.size ? Result<void>() : replace_texture(size);
     }
 
 private:
+    Result<void> renew_textures() override { return replace_texture(images_.size); }
+
     Result<void> replace_texture(Size size) {
         TextureDesc desc{size, Format::SRGB8_A8, TextureUsage::Attachment};
         desc.label = "output";
@@ -33,7 +28,6 @@ private:
         return {};
     }
 
-    std::optional<int> samples_;
     Texture texture_;
     Images images_;
 };

@@ -11,6 +11,13 @@ Result<void> Output::prepare_for_own_thread() {
     return {};
 }
 
+/// Zink, and by Skia's account some Malis and Adrenos, go wrong when a texture is attached with another count.
+Result<void> Output::expect_samples(int samples) {
+    if (samples_.value_or(samples) != samples) KACHEL_TRY(renew_textures());
+    samples_ = samples;
+    return {};
+}
+
 Result<void> Output::resize(Size /*size*/) {
     return invalid("only a headless display or a window can be resized");
 }

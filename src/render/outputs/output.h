@@ -34,7 +34,7 @@ public:
     virtual Result<void> prepare_for_own_thread();
 
     /// Says how many samples the next frames will resolve into the output, before `acquire`.
-    virtual Result<void> expect_samples(int /*samples*/) { return {}; }
+    Result<void> expect_samples(int samples);
     /// Makes no GL call while nothing changes.
     virtual Result<Images> acquire() = 0;
     /// Inside the frame, before any draw: how many frames ago the buffer got its picture. 0 if it holds none.
@@ -63,10 +63,14 @@ public:
     virtual Result<void> set_target(const HostFramebufferDesc& framebuffer);
 
 protected:
+    /// For a change in the number of samples: textures that nothing has been attached to.
+    virtual Result<void> renew_textures() { return {}; }
+
     Device& device_;
 
 private:
     std::unique_ptr<Queue> own_queue_;
+    std::optional<int> samples_;
 };
 
 Result<std::unique_ptr<Output>> make_headless_output(Device& device, Size size);

@@ -298,6 +298,11 @@ TEST_F(DmaBuffers, OnePoolShowsWhatAnotherDrew) {
     });
     EXPECT_EQ(max_difference(written, picture), 0);
     EXPECT_EQ(max_difference(on_material(buffer), picture), 0);
+
+    settings.samples = 1;
+    writer.set_settings(settings).value();
+    EXPECT_TRUE(*writer.draw(scene));
+    EXPECT_EQ(max_difference(on_material(buffer), headless(0, buffer->size)), 0);
 }
 
 // A camera's packed format. The guest's driver imports no planar one, such as NV12.
