@@ -34,6 +34,7 @@ public:
         if (command == "pools") return std::to_string(engine_->pools().size());
         if (command == "add-glass") return add_glass(), "";
         if (command == "move") return scene_.set_position(box_, {0.3F, -0.4F, -0.3F}), scene_.commit(), "";
+        if (command == "nudge") return nudge(), "";
         if (command == "close") return windows_.erase(name), "";
 
         Pane& pane = windows_.at(name);
@@ -44,6 +45,7 @@ public:
         if (command == "suspend") return display.suspend(), "";
         if (command == "resume") return display.resume(pane.native).value(), "";
         if (command == "resize") return resize(pane, read_size(words)), "";
+        if (command == "repainted") return std::to_string(display.repainted().size().area());
         if (command == "report") return report(display);
         if (command == "least-alpha") return std::to_string(least_alpha(pane));
         KACHEL_ASSERT(command == "reference", "unknown command");
@@ -100,6 +102,8 @@ private:
         glass.alpha_mode = AlphaMode::Blend;
         scene_.add_mesh(make_box({1.2F, 1, 0.1F}), scene_.add_material(glass), {{0.3F, 0, 0.9F}});
     }
+
+    void nudge() { scene_.set_position(box_, scene_.transform(box_).position + Vec3(-0.03F, 0.05F, 0)); }
 
     static void resize(Pane& pane, Size size) {
         SDL_SetWindowSize(pane.window.get(), size.width, size.height);

@@ -122,6 +122,25 @@ def test_two_wayland_outputs(tmp_path: Path, threads: bool) -> None:
         puppet.check()
 
 
+@pytest.mark.parametrize("samples", [1, 4])
+@pytest.mark.parametrize("system", ["x11", "wayland"])
+def test_part_is_repainted(tmp_path: Path, system: str, samples: int) -> None:
+    """Mesa 25 gives a software window a buffer age, and shows only the damage of a swap."""
+    mesa_25: Words = [ROOT / "scripts/tile-drivers", "run", "llvmpipe", "--"]
+    width, height = OUTPUT_SIZE
+    session = x11(tmp_path) if system == "x11" else wayland(tmp_path, outputs=1)
+    with session as desktop, puppet_on(desktop, mesa_25) as puppet:
+        puppet.open("a", samples, OUTPUT_SIZE)
+        puppet.check()
+        areas = []
+        for _ in range(6):
+            puppet.tell("nudge")
+            assert puppet.draw()
+            areas.append(int(puppet.tell("repainted a")))
+        assert max(areas[-3:]) < width * height / 2
+        puppet.check()
+
+
 @pytest.mark.parametrize(("samples", "threads"), [(4, False), (1, True)])
 def test_wayland_window_is_resized(tmp_path: Path, samples: int, threads: bool) -> None:
     with wayland(tmp_path, outputs=2) as desktop, puppet_on(desktop) as puppet:

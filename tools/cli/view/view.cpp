@@ -61,15 +61,16 @@ Result<FrameTraffic> show(Screen& screen, Display& display, Stage& stage, const 
     TrafficMeter meter;
     StatusLine status;
     FrameTraffic last_frame;
+    bool drew = false;
     for (int64_t frames = 0; !input.quits;) {
         const bool moves = is_animated && !input.paused;
         const double seconds = stopwatch.seconds_at(display.next_presentation(), moves && !input.hidden);
         pose(stage, options, seconds);
         input.orbit = rig.short_of_the_poles(input.orbit);
         rig.place(stage.scene, seconds, input.orbit);
-        if (options.frames) display.repaint();  // A still scene would never reach the count.
+        if (options.frames && !(moves && drew)) display.repaint();  // A still picture would never reach the count.
 
-        KACHEL_ASSIGN(const bool drew, input.hidden ? false : display.draw(stage.scene));
+        KACHEL_ASSIGN(drew, input.hidden ? false : display.draw(stage.scene));
         if (drew) {
             last_frame = display.traffic(options.gpu);
             meter.count(last_frame);
