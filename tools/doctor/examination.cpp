@@ -70,7 +70,8 @@ public:
         results_.calls += tracker_.calls();
         std::vector<Diagnosis> diagnoses = ledger_.diagnoses();
         std::vector<Symbols::Lookup> lookups;
-        for (Diagnosis& diagnosis : diagnoses) lookups.push_back({diagnosis.origin.site, &diagnosis.finding.call});
+        for (Diagnosis& diagnosis : diagnoses)
+            lookups.push_back({diagnosis.origin.site, diagnosis.origin.ordinal, &diagnosis.finding.call});
         if (!options_.is_replay) symbols_.resolve(lookups);
         return diagnoses;
     }
@@ -90,9 +91,19 @@ private:
     }
 
     void take_note(const Record& note) {
-        if (note.call == Call::ModuleNote) symbols_.add(note);
+        if (note.call == Call::ModuleNote) symbols_.add(note, tracker_.next_ordinal());
         if (note.call == Call::ThumbnailNote) frames_.add_thumbnail(note);
-        if (note.call == Call::PictureNote) results_.pictures.push_back({frame_count_, note.word(picture_note::Hash)});
+        if (note.call == Call::PictureNote) {
+            results_.pictures.push_back({frame_count_, note.word(picture_note::Hash)});
+            pictured_ordinal_ = note.word(picture_note::Ordinal);
+        }
+    }
+
+    /// A swap of what was never drawn shows whatever was in memory, which no two runs need agree on.
+    void on_synchronize(const Synchronize& event) override {
+        if (event.color && pictured_ordinal_ == event.origin.ordinal &&
+            event.color->contents(0, 0, 0).state == Contents::State::Unwritten)
+            results_.pictures.pop_back();
     }
 
     void on_target(const Event& event, const TargetRef& /*target*/) override {
@@ -130,6 +141,7 @@ private:
     FrameBuilder frames_;
     Symbols symbols_;
     uint64_t frame_count_ = 0;
+    std::optional<uint64_t> pictured_ordinal_;
     std::unique_ptr<Observer> model_;
     std::vector<std::unique_ptr<Check>> checks_;
     Tracker tracker_;

@@ -26,8 +26,9 @@ public:
     Listing(std::ostream& out, int process) : out_(out), process_(process) {}
 
     void take(const Record& record) override {
-        if (record.call == Call::ModuleNote) symbols_.add(record);
-        if (record.call == Call::glFinish) lookups_.push_back({record.site, &sites_.emplace_back()});
+        if (record.call == Call::ModuleNote) symbols_.add(record, records_);
+        if (record.call == Call::glFinish) lookups_.push_back({record.site, records_, &sites_.emplace_back()});
+        ++records_;
         std::string payload = "x";
         for (const unsigned char byte : record.text()) {
             for (const int digit : {byte / 16, byte % 16}) payload += "0123456789abcdef"[digit];
@@ -48,6 +49,7 @@ public:
 private:
     std::ostream& out_;
     int process_;
+    uint64_t records_ = 0;
     Symbols symbols_;
     std::deque<CallSite> sites_;
     std::vector<Symbols::Lookup> lookups_;

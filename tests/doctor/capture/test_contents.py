@@ -62,7 +62,7 @@ def test_program_notes() -> None:
     assert first.payload == again.payload
     inputs = sorted(struct.iter_unpack("IIii", first.payload))
     vec3, sampler, image = 0x8B51, 0x8B5E, 0x904D
-    assert inputs[0] == (0, vec3, 2, 1)
+    assert inputs[0][:3] == (0, vec3, 2)
     bindings = [(kind, glsl_type, binding) for kind, glsl_type, _, binding in inputs[1:]]
     assert bindings == [(1, sampler, 4), (1, sampler, 5), (2, image, 1), (3, 0, 3), (4, 0, 2)]
 

@@ -24,6 +24,13 @@ def test_a_plugin_that_links_to_the_driver() -> None:
     assert record(*PYTHON, "by_plugin", PLUGIN).marks == [1]
 
 
+def test_a_library_in_the_place_of_another(tmp_path: Path) -> None:
+    plugins = [str(shutil.copy(PLUGIN, tmp_path / name)) for name in ("first.so", "second.so", "third.so")]
+    calls = record(*PYTHON, "replacing", *plugins)
+    assert len(set(calls.stdout.split())) < len(plugins), "no address was used again"
+    assert [module for module, *_ in calls.sites] == plugins
+
+
 def test_a_library_loaded_again_and_again() -> None:
     assert record(*PYTHON, "reloading").marks == list(range(8))
 
@@ -62,7 +69,7 @@ def test_the_layer_needs_and_exports_little() -> None:
     other_parts_of_glibc = ("ld-", "libdl.", "libm.", "libpthread.")
     assert [name for name in needed if not name.startswith(other_parts_of_glibc)] == ["libc.so.6"]
     exported = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", LAYER).stdout.split()
-    assert [name for name in exported if not name.startswith(("gl", "egl"))] == ["dlsym"]
+    assert [name for name in exported if not name.startswith(("gl", "egl"))] == ["dlclose", "dlsym"]
 
 
 @pytest.mark.parametrize("folder", ["with space", "with:colon", "$LIB"])

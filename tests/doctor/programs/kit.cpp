@@ -68,6 +68,15 @@ void main() {
     gl_Position = vec4(vec3(uv - 0.5, 0.0) + offset, 1.0);
 })";
 
+const char* const kPointsVertex = R"(
+layout(location = 0) in vec2 position;
+layout(location = 1) in vec2 coordinate;
+out vec2 uv;
+void main() {
+    uv = coordinate;
+    gl_Position = vec4(position, 0.0, 1.0);
+})";
+
 const char* const kColorFragment = R"(
 in vec2 uv;
 out vec4 color;
@@ -170,6 +179,20 @@ GLuint program(const char* vertex, const char* fragment) {
 void draw_with(GLuint program) {
     glUseProgram(program);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void read_a_pixel() {
+    GLuint pixel = 0;
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &pixel);
+}
+
+void give_points(GLuint location, std::initializer_list<float> coordinates) {
+    GLuint buffer = 0;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(coordinates.size() * sizeof(float)), coordinates.begin(), GL_STATIC_DRAW);
+    glVertexAttribPointer(location, 2, GL_FLOAT, GL_FALSE, 0, nullptr);
+    glEnableVertexAttribArray(location);
 }
 
 }  // namespace patient

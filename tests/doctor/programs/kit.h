@@ -64,6 +64,8 @@ GLuint program(const char* vertex, const char* fragment);
 extern const char* const kFullscreenVertex;
 /// Three vertices, with no attributes, make a small triangle that `uniform vec3 offset`, at location 0, moves.
 extern const char* const kTriangleVertex;
+/// Takes the position from location 0, and `uv` from location 1.
+extern const char* const kPointsVertex;
 extern const char* const kColorFragment;
 /// Writes unit 0's texel at `uv` unchanged.
 extern const char* const kCopyFragment;
@@ -71,5 +73,8 @@ extern const char* const kCopyFragment;
 extern const char* const kBlurFragment;
 
 void draw_with(GLuint program);
+void read_a_pixel();
+/// Gives an attribute two floats for each vertex, from a new buffer.
+void give_points(GLuint location, std::initializer_list<float> coordinates);
 
 }  // namespace patient

@@ -36,17 +36,19 @@ PATIENT(quad_with_no_clear) {
         void main() { uv = position * 0.5 + 0.5; gl_Position = vec4(position, 0.0, 1.0); })",
                                 kBlurFragment);
     const float edge = kit.twin ? 0.9F : 1;
-    const float corners[] = {-1, -1, edge, -1, -1, 1, edge, 1};
-    GLuint buffer = 0;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(GL_ARRAY_BUFFER, buffer);
-    glBufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
-    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, nullptr);
-    glEnableVertexAttribArray(0);
+    give_points(0, {-1, -1, edge, -1, -1, 1, edge, 1});
     post_process(kit, [&] {
         glUseProgram(blur);
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     });
+}
+
+/// The twin's is small, and only its other attribute spans clip space.
+PATIENT(sprite_with_no_clear) {
+    const GLuint blur = program(kPointsVertex, kBlurFragment);
+    give_points(kit.twin ? 1 : 0, {-1, -1, 3, -1, -1, 3});
+    give_points(kit.twin ? 0 : 1, {0, 0, 1, 0, 0, 1});
+    post_process(kit, [&] { draw_with(blur); });
 }
 
 /// The twin adds to the frames before it.

@@ -70,6 +70,20 @@ PATIENT(needed_return) {
     });
 }
 
+/// As for a light buffer: the detour is tested against the scene's depth.
+PATIENT(return_after_lending_depth) {
+    const Offscreen frame;
+    const Detour detour(frame);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, frame.depth);
+    kit.run([&](int) {
+        frame.begin();
+        frame.draw();
+        glEnable(GL_DEPTH_TEST);
+        detour.draw();
+        detour.finish_scene();
+    });
+}
+
 PATIENT(clear_early) {
     const Offscreen frame;
     const Detour detour(frame);

@@ -136,3 +136,53 @@ PATIENT(targets_made_in_every_frame) {
         glDeleteRenderbuffers(1, &depth);
     });
 }
+
+PATIENT(depth_never_cleared_again) {
+    const Offscreen frame;
+    kit.run([&](int number) {
+        glBindFramebuffer(GL_FRAMEBUFFER, frame.scene);
+        if (number == 0 || kit.twin) Offscreen::clear();
+        frame.draw();
+        frame.show();
+    });
+}
+
+/// It shows nothing, and reads back one of two colours. The twin reads both.
+PATIENT(one_output_read_back) {
+    framebuffer({{GL_COLOR_ATTACHMENT0, texture(GL_RGBA8)}, {GL_COLOR_ATTACHMENT1, texture(GL_RGBA8)}});
+    const GLuint both =
+        program(kTriangleVertex, "out vec4 colors[2]; void main() { colors[0] = colors[1] = vec4(1); }");
+    for (int number = 0; number < kit.frames; ++number) {
+        glClear(GL_COLOR_BUFFER_BIT);
+        draw_with(both);
+        for (GLenum slot = 0; slot < (kit.twin ? 2U : 1U); ++slot) {
+            glReadBuffer(GL_COLOR_ATTACHMENT0 + slot);
+            read_a_pixel();
+        }
+    }
+}
+
+PATIENT(copied_after_its_invalidate) {
+    const Offscreen frame;
+    const GLuint copy = texture(GL_RGBA8);
+    kit.run([&](int) {
+        frame.render();
+        if (!kit.twin) invalidate({GL_COLOR_ATTACHMENT0});
+        glBindTexture(GL_TEXTURE_2D, copy);
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, kWidth, kHeight);
+        frame.show(copy);
+    });
+}
+
+/// The twin samples it.
+PATIENT(depth_texture_kept) {
+    const Offscreen frame;
+    const GLuint depth = texture(GL_DEPTH_COMPONENT16);
+    const GLuint target = framebuffer({{GL_COLOR_ATTACHMENT0, frame.color}, {GL_DEPTH_ATTACHMENT, depth}});
+    kit.run([&](int) {
+        glBindFramebuffer(GL_FRAMEBUFFER, target);
+        Offscreen::clear();
+        frame.draw();
+        frame.show(kit.twin ? depth : frame.color);
+    });
+}

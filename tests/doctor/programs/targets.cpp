@@ -1,3 +1,5 @@
+#include <string>
+
 #include "offscreen.h"
 
 using namespace patient;
@@ -46,6 +48,15 @@ void resolve_on_tile(Kit& kit, int samples, bool invalidates) {
         draw_into(target, frame.triangle);
         if (invalidates) invalidate({GL_COLOR_ATTACHMENT0});
         frame.show();
+    });
+}
+
+void show_through(Kit& kit, GLuint effect) {
+    const Offscreen frame;
+    kit.run([&](int) {
+        frame.render();
+        glBindTexture(GL_TEXTURE_2D, frame.color);
+        draw_into(0, effect);
     });
 }
 
@@ -114,12 +125,45 @@ PATIENT(copy_by_blit) {
 }
 
 PATIENT(copy_by_shader) {
-    const Offscreen frame;
-    const GLuint effect = program(kFullscreenVertex, kit.twin ? kBlurFragment : kCopyFragment);
+    show_through(kit, program(kFullscreenVertex, kit.twin ? kBlurFragment : kCopyFragment));
+}
+
+/// The twin zooms in.
+PATIENT(copy_by_attribute) {
+    const float far = kit.twin ? 1 : 2;
+    give_points(0, {-1, -1, 3, -1, -1, 3});
+    give_points(1, {0, 0, far, 0, 0, far});
+    show_through(kit, program(kPointsVertex, kCopyFragment));
+}
+
+/// The twin mirrors the picture.
+PATIENT(copy_by_position) {
+    const std::string vertex = std::string("layout(location = 0) in vec2 p; out vec2 uv; void main() { uv = 0.5 ") +
+                               (kit.twin ? "-" : "+") + " 0.5 * p; gl_Position = vec4(p, 0.0, 1.0); }";
+    give_points(0, {-1, -1, 3, -1, -1, 3});
+    show_through(kit, program(vertex.c_str(), kCopyFragment));
+}
+
+/// The twin shows the last frame's copy before it makes the next.
+PATIENT(copy_for_later) {
+    const Offscreen frame, later;
+    later.render();
     kit.run([&](int) {
         frame.render();
-        glBindTexture(GL_TEXTURE_2D, frame.color);
-        draw_into(0, effect);
+        if (kit.twin) later.show();
+        blit(frame.scene, later.scene);
+        if (!kit.twin) later.show();
+    });
+}
+
+/// The twin reads the result first.
+PATIENT(msaa_result_dropped) {
+    const Offscreen frame;
+    const GLuint target = multisampled_on_tile(frame.color);
+    kit.run([&](int) {
+        draw_into(target, frame.triangle);
+        if (kit.twin) read_a_pixel();
+        invalidate({GL_COLOR_ATTACHMENT0});
     });
 }
 
@@ -138,4 +182,14 @@ PATIENT(corner_of_a_target) {
         frame.render();
         frame.show();
     });
+}
+
+/// Its wasteful target is made after a picture of a multisampled one has used up some names.
+PATIENT(target_made_after_msaa) {
+    const GLuint samples = multisampled_by_blit();
+    draw_into(samples, program(kTriangleVertex, kColorFragment));
+    blit(samples, 0);
+    const GLuint depth = renderbuffer(GL_DEPTH_COMPONENT16);
+    framebuffer({{GL_DEPTH_ATTACHMENT, depth, true}});
+    kit.run([&](int) { glClear(GL_DEPTH_BUFFER_BIT); });
 }

@@ -132,3 +132,9 @@ def test_reports_a_replay_that_fails() -> None:
 def test_says_when_there_is_no_driver() -> None:
     env = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(Path("none.json").absolute())}
     assert "surfaceless EGL" in complaint(record("stored_depths"), env, status=3)
+
+
+def test_objects_have_the_names_of_the_recording() -> None:
+    trace = record("target_made_after_msaa")
+    for options in ((), ("--report", "page.html")):
+        assert [finding["object"] for finding in doctor(*options, trace).findings("unused-clear")] == ["renderbuffer 2"]

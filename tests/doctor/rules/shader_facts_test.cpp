@@ -99,7 +99,7 @@ TEST(ShaderFacts, KnowsACopy) {
 
 TEST(ShaderFacts, KnowsAPositionThatIsAnAttribute) {
     const auto passes = [](const std::string& body) {
-        return facts_of(GL_VERTEX_SHADER, "attribute vec3 p; void main() {" + body + "}").position_is_attribute;
+        return facts_of(GL_VERTEX_SHADER, "attribute vec3 p; void main() {" + body + "}").position_attribute == "p";
     };
     EXPECT_TRUE(passes("gl_Position = vec4(p, 1.0);"));
     EXPECT_TRUE(passes("vec2 q = p.xy; gl_Position = vec4(q.x, q.y, 0, 1);"));
@@ -172,7 +172,7 @@ TEST(ShaderFacts, InventsNothingInTextThatIsNoShader) {
     for (int trial = 0; trial < 5000; ++trial) {
         const std::string source = junk() + "; buffer B { int a; }; void main() {" + junk() + "}" + junk();
         EXPECT_FALSE(fragment(source).discards) << source;
-        EXPECT_FALSE(facts_of(GL_VERTEX_SHADER, source).position_is_attribute) << source;
+        EXPECT_EQ(facts_of(GL_VERTEX_SHADER, source).position_attribute, "") << source;
     }
 }
 

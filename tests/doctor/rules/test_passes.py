@@ -40,6 +40,7 @@ def test_a_finding_names_its_object_call_and_line() -> None:
     assert finding["count"] == 5
     call = finding["call"]
     assert (call["function"], call["frame"]) == ("glDrawArrays", 1)
+    assert ".." not in Path(call["file"]).parts[1:]
     source = ROOT / "tests/doctor/programs" / Path(call["file"]).name
     assert "glDrawArrays" in source.read_text().splitlines()[call["line"] - 1]
 
@@ -47,6 +48,8 @@ def test_a_finding_names_its_object_call_and_line() -> None:
 def test_one_frame_is_enough() -> None:
     assert waste("depth_kept 1") == {"unused-store": PLANE}
     assert waste("depth_kept twin 1") == {}
+    assert waste("depth_texture_kept 1") == {"unused-store": PLANE // 2}
+    assert waste("depth_texture_kept twin 1") == {}
 
 
 def test_contents_are_followed_across_frames() -> None:
@@ -59,6 +62,13 @@ def test_contents_are_followed_across_frames() -> None:
 def test_the_last_pass_of_a_frame_that_shows_nothing_is_its_output() -> None:
     assert waste("never_shown") == {"unused-store": PLANE}
     assert waste("never_shown twin") == {}
+    assert waste("one_output_read_back") == {"unused-store": PLANE}
+    assert waste("one_output_read_back twin") == {}
+
+
+def test_the_last_frame_is_judged_by_the_one_before() -> None:
+    assert waste("depth_never_cleared_again 2") == {}
+    assert waste("depth_never_cleared_again twin 2") == {"unused-store": PLANE}
 
 
 def test_targets_that_are_made_in_every_frame_are_one_finding() -> None:
@@ -91,7 +101,7 @@ def test_work_that_nothing_uses() -> None:
 
 
 def test_a_load_is_needless_only_if_every_pixel_is_replaced() -> None:
-    for patient in ("fullscreen_with_no_clear", "quad_with_no_clear", "accumulation"):
+    for patient in ("fullscreen_with_no_clear", "quad_with_no_clear", "sprite_with_no_clear", "accumulation"):
         assert waste(patient) == {"needless-load": PLANE}
         assert waste(f"{patient} twin") == {}
 
@@ -147,6 +157,8 @@ def test_mesa_joins_the_parts_of_a_pass_unless_the_second_needs_the_detour() -> 
 
 def test_a_return_is_no_mistake_where_the_detour_needs_the_first_part() -> None:
     assert waste("needed_return") == {}
+    for profile in PROFILES:
+        assert waste("return_after_lending_depth", f"--gpu {profile}") == {}
 
 
 def test_waste_in_one_frame_of_a_long_run_is_left_out() -> None:
@@ -184,10 +196,12 @@ def test_msaa_with_no_edges() -> None:
 def test_an_invalidated_resolve() -> None:
     assert waste("msaa_result_invalidated", env=WITH_TILE_MSAA) == {"invalidated-resolve": 0}
     assert waste("msaa_result_invalidated twin", env=WITH_TILE_MSAA) == {}
+    assert "invalidated-resolve" in waste("msaa_result_dropped", env=WITH_TILE_MSAA)
+    assert waste("msaa_result_dropped twin", env=WITH_TILE_MSAA) == {}
 
 
 def test_a_copy_is_needless_only_if_it_is_the_one_use() -> None:
-    for patient in ("copy_by_blit", "copy_by_shader"):
+    for patient in ("copy_by_blit", "copy_by_shader", "copy_by_attribute", "copy_by_position", "copy_for_later"):
         assert waste(patient) == {"needless-copy": 2 * PLANE}
         assert "needless-copy" not in waste(f"{patient} twin")
 
@@ -226,6 +240,11 @@ def test_its_twin_invalidates_a_shadow_map_that_is_still_needed() -> None:
 def test_depth_that_is_tested_after_its_invalidate() -> None:
     assert waste("depth_tested_after_its_invalidate") == {"read-after-invalidate": 0}
     assert waste("depth_tested_after_its_invalidate twin") == {}
+
+
+def test_a_copy_of_what_was_invalidated() -> None:
+    assert mentions(the("read-after-invalidate", "copied_after_its_invalidate"), "'scene color' is copied")
+    assert waste("copied_after_its_invalidate twin") == {}
 
 
 def test_more_than_four_samples() -> None:

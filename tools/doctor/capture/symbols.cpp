@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cinttypes>
 #include <cstdio>
+#include <filesystem>
 #include <map>
 #include <sstream>
 
@@ -45,16 +46,16 @@ void fill_in(CallSite& site, const std::string& function, const std::string& pla
     const size_t colon = place.rfind(':');
     const int line = colon == std::string::npos ? 0 : std::atoi(place.c_str() + colon + 1);
     if (line <= 0) return;
-    site.file = place.substr(0, colon);
+    site.file = std::filesystem::path(place.substr(0, colon)).lexically_normal();
     site.line = line;
 }
 
 }  // namespace
 
-void Symbols::add(const Record& module_note) {
+void Symbols::add(const Record& module_note, uint64_t ordinal) {
     using namespace doctor::module_note;
-    modules_.push_back(
-        {module_note.word(Begin), module_note.word(End), module_note.word(LoadBias), std::string(module_note.text())});
+    modules_.push_back({module_note.word(Begin), module_note.word(End), module_note.word(LoadBias),
+                        std::string(module_note.text()), ordinal});
 }
 
 void Symbols::resolve(const std::vector<Lookup>& lookups) const {
@@ -65,7 +66,7 @@ void Symbols::resolve(const std::vector<Lookup>& lookups) const {
     std::map<std::string, Batch> batches;
     for (const Lookup& lookup : lookups) {
         const auto module = std::find_if(modules_.rbegin(), modules_.rend(), [&](const Module& candidate) {
-            return lookup.site >= candidate.begin && lookup.site < candidate.end;
+            return lookup.site >= candidate.begin && lookup.site < candidate.end && lookup.ordinal >= candidate.since;
         });
         if (module == modules_.rend()) continue;
         lookup.into->module = module->path;

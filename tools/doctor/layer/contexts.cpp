@@ -8,6 +8,7 @@
 #include "layer/driver.h"
 #include "layer/driver_table.h"
 #include "layer/per_process.h"
+#include "layer/queries.h"
 #include "layer/surfaces.h"
 #include "layer/thread.h"
 
@@ -55,12 +56,6 @@ std::shared_ptr<Context> add_context(EGLDisplay display, EGLContext handle, EGLC
 
 void add_surface(const Invocation& call, int config_argument, bool is_window) {
     surfaces->add(call.pointer(0), call.pointer(call.word_count - 1), {call.pointer(config_argument), is_window});
-}
-
-std::string gl_string(GLenum name) {
-    const auto get_string = KACHEL_REAL(glGetString);
-    const GLubyte* text = get_string ? get_string(name) : nullptr;
-    return text ? reinterpret_cast<const char*>(text) : "";
 }
 
 /// Finds out what a context is, the first time that it is current.

@@ -49,7 +49,8 @@ void add_attributes(GLuint program, Inputs& inputs) {
          variables(program, KACHEL_REAL(glGetActiveAttrib), GL_ACTIVE_ATTRIBUTES, GL_ACTIVE_ATTRIBUTE_MAX_LENGTH)) {
         const GLint location = KACHEL_REAL(glGetAttribLocation)(program, attribute.name.c_str());
         // Built-in inputs have none.
-        if (location >= 0) inputs.push_back({Kind::Attribute, attribute.type, location, attribute.size});
+        if (location >= 0)
+            inputs.push_back({Kind::Attribute, attribute.type, location, ProgramInput::hash_of(attribute.name)});
     }
 }
 

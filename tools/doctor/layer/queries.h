@@ -12,4 +12,11 @@ GLint queried(Function function, Arguments... arguments) {
     return value;
 }
 
+/// Empty if it fails.
+inline const char* gl_string(GLenum name) {
+    const auto get_string = KACHEL_REAL(glGetString);
+    const GLubyte* text = get_string ? get_string(name) : nullptr;
+    return text ? reinterpret_cast<const char*>(text) : "";
+}
+
 }  // namespace kachel::doctor::layer

@@ -78,6 +78,11 @@ private:
 
         uint64_t begin, size;
     };
+    struct KnownModule {
+        Range range;
+        std::string path;
+        bool may_be_gone = false;
+    };
 
     static uint32_t thread_id() {
         static std::atomic<uint32_t> threads;
@@ -118,18 +123,28 @@ private:
 
     [[gnu::noinline]] Range introduce_module(const Record& record) {
         const auto known = std::find_if(modules_.begin(), modules_.end(),
-                                        [&](const Range& range) { return range.contains(record.site); });
-        if (known != modules_.end()) return *known;
+                                        [&](const KnownModule& each) { return each.range.contains(record.site); });
+        if (known != modules_.end() && !known->may_be_gone) return known->range;
         const std::optional<Module> module = module_at(record.site);
         // Code that was compiled at run time is in none.
         constexpr uint64_t kPage = 4096;
-        if (!module) return modules_.emplace_back(Range{record.site / kPage * kPage, kPage});
-        const uint64_t words[module_note::Count] = {module->begin, module->end, module->load_bias};
-        write({Call::ModuleNote, 0, module_note::Count, false, record.thread, 0, 0}, words, as_bytes(module->path));
-        return modules_.emplace_back(Range{module->begin, module->end - module->begin});
+        const KnownModule found = module ? KnownModule{{module->begin, module->end - module->begin}, module->path}
+                                         : KnownModule{{record.site / kPage * kPage, kPage}};
+        const bool is_new =
+            known == modules_.end() || known->path != found.path || known->range.begin != found.range.begin;
+        (known == modules_.end() ? modules_.emplace_back() : *known) = found;
+        if (module && is_new) {
+            const uint64_t words[module_note::Count] = {module->begin, module->end, module->load_bias};
+            write({Call::ModuleNote, 0, module_note::Count, false, record.thread, 0, 0}, words, as_bytes(module->path));
+        }
+        return found.range;
     }
 
     uint64_t write_call(const Record& record, const uint64_t* words, Bytes payload) {
+        if (has_closed_a_library.load(std::memory_order_relaxed) && has_closed_a_library.exchange(false)) {
+            for (KnownModule& module : modules_) module.may_be_gone = true;
+            last_module_ = {0, 0};
+        }
         if (!last_module_.contains(record.site)) last_module_ = introduce_module(record);
         write(record, words, payload);
         const uint64_t ordinal = next_ordinal();
@@ -148,7 +163,7 @@ private:
     std::optional<RingWriter> ring_ = RingWriter::open(mailbox_name());
     std::atomic<uint64_t> next_ordinal_{0};
     Range last_module_{0, 0};
-    std::vector<Range> modules_;
+    std::vector<KnownModule> modules_;
     std::vector<Release> releases_;
 };
 

@@ -11,6 +11,9 @@ namespace kachel::doctor::layer {
 /// Set when there is no doctor, or none any more. Calls then pass straight through.
 inline std::atomic<bool> is_unobserved{false};
 
+/// Set by `dlclose`, after which an address may be another library's.
+inline std::atomic<bool> has_closed_a_library{false};
+
 /// The context and the surfaces that a thread has current.
 using Handles = std::array<uint64_t, 3>;
 

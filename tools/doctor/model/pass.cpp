@@ -61,8 +61,8 @@ void Pass::touch(const Command& command, Aspects reads, Aspects writes, Aspects 
 void Pass::add(const Draw& draw) {
     const Context& gl = *draw.context;
     replaced |= draw.replaces & ~used;
-    only_copies = draws == 0 && only_copies && (draw.replaces & kColors) && !(draw.writes & kDepthStencil) &&
-                  draw.program && draw.program->facts.only_copies;
+    only_copies =
+        draws == 0 && only_copies && (draw.replaces & kColors) && !(draw.writes & kDepthStencil) && draw.only_copies;
     touch(draw, draw.reads, draw.writes, draw.replaces);
     drawn |= draw.writes;
     read |= draw.reads;
@@ -72,8 +72,7 @@ void Pass::add(const Draw& draw) {
     geometry_bytes += draw.geometry_bytes;
     vertices += uint64_t{draw.count} * draw.instances;
     viewports = viewports.united(gl.viewport.intersection(Rect::covering(target->size)));
-    has_side_effects |=
-        gl.is_querying_samples || gl.captures_primitives || !draw.images.empty() || !draw.storage_buffers.empty();
+    has_side_effects |= draw.has_side_effects();
     for (const int slot : SlotsOf(draw.writes & kColors & ~with_alpha)) {
         if (needs_alpha(draw, slot)) with_alpha |= aspect_of(slot);
     }

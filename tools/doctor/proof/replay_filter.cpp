@@ -18,6 +18,14 @@ bool names_an_extension(const std::string& printed_call) {
     return std::regex_search(printed_call, vendor);
 }
 
+std::vector<GLuint> generated_names(const std::string& printed_call) {
+    std::vector<GLuint> names;
+    if (printed_call.rfind("glGen", 0) != 0) return names;
+    for (const std::string_view name : elements_of(PrintedCall(printed_call).argument(1)))
+        names.push_back(GLuint(to_number(name)));
+    return names;
+}
+
 std::optional<int> sample_count_argument(Call call) {
     switch (core_of(call)) {
         case Call::glRenderbufferStorageMultisample:
@@ -166,11 +174,10 @@ void ReplayFilter::take_failure(const Record& call) {
 }
 
 void ReplayFilter::pass_on_call(const Record& call, uint64_t number) {
-    struct {
-        Record record;
-        uint64_t words[3];
-    } marker{{Call::glDebugMessageInsert, GL_NO_ERROR, 3, true, call.thread, 0, 0}, {0, 0, number}};
-    pass_on(marker.record);
+    const uint64_t words[] = {0, 0, number};
+    const Record header{Call::glDebugMessageInsert, GL_NO_ERROR, 0, true, call.thread, 0, 0};
+    const std::vector<GLuint> names = generated_names(awaited_);
+    pass_on(RecordCopy(header, words, as_bytes(names)).record());
     pass_on(call);
     if (call.is_inserted) return;
     const Call core = core_of(call.call);

@@ -21,7 +21,8 @@ struct ReplayLog {
 };
 
 /// Turns the records of eglretrace into those that the recorded program would have made. Before each call it puts an
-/// inserted `glDebugMessageInsert` whose id is the call's number in the recording.
+/// inserted `glDebugMessageInsert` whose id is the call's number in the recording, and whose payload is the names
+/// that a `glGen*` call gave there.
 class ReplayFilter : public RecordSink {
 public:
     struct Listener {

@@ -40,8 +40,7 @@ public:
         Run& run = run_of(draw);
         run.cleared &= ~(draw.reads | draw.writes);
         run.drawn |= draw.writes;
-        run.has_other_results |=
-            draw.context->is_querying_samples || !draw.storage_buffers.empty() || !draw.images.empty();
+        run.has_other_results |= draw.has_side_effects();
     }
 
     void on_clear(const Clear& clear) override {

@@ -18,7 +18,7 @@ const Rule kNeedlessCopy{"needless-copy",
 
 /// The pass that last drew an image, if it could have drawn anywhere else as well.
 struct Source {
-    uint64_t frame = 0;
+    Origin first;
     uint64_t use_id = 0;
     uint64_t bytes = 0;
     bool is_movable = false;
@@ -62,9 +62,8 @@ private:
         const bool needs_own_framebuffer = pass.target->samples > 1 ||
                                            (pass.target->attached & kColors) != aspect_of(slot) ||
                                            (pass.needed & kDepthStencil) || has_depth_texture(pass);
-        sources_[image] = {pass.last.frame, pass.uses[slot].id,    pass.store_bytes(slot),
-                           is_movable,      needs_own_framebuffer, false,
-                           pass.inputs};
+        sources_[image] = {pass.first, pass.uses[slot].id, pass.store_bytes(slot), is_movable, needs_own_framebuffer,
+                           false,      pass.inputs};
     }
 
     static bool has_depth_texture(const Pass& pass) {
@@ -76,10 +75,12 @@ private:
         Source* source = sources_.find(input);
         const int slot = *SlotsOf(pass.drawn & kColors);
         const Image& output = pass.target->images[slot];
-        if (!source || !source->is_movable || source->frame != pass.first.frame ||
+        if (!source || !source->is_movable || source->first.frame != pass.first.frame ||
             std::exchange(source->was_copied, true))
             return false;
         const auto is_output = [&](const Image& image) { return image.storage == output.storage; };
+        // Drawing straight into it would spoil what was read from it before the copy.
+        if (output.was_read_since(source->first.ordinal) && !output.was_read_since(pass.first.ordinal)) return false;
         if ((pass.drawn & kColors) != aspect_of(slot) || input.size != output.size ||
             input.format->kind != output.format->kind || input.format->bytes != output.format->bytes ||
             std::any_of(source->inputs.begin(), source->inputs.end(), is_output) ||

@@ -93,6 +93,7 @@ public:
 
     void on_draw(const Draw& draw) override {
         drawn_ = draw.target->framebuffer;
+        drawn_at_ = draw.origin.ordinal;
         check_textures(draw, draw);
         if (draw.reads & ~draw.defined)
             check_attachments(draw, *draw.context->draw_framebuffer, tested_or_added_to(draw) & ~draw.defined,
@@ -109,6 +110,11 @@ public:
         if (transfer.kind == Transfer::Kind::ReadBack)
             check(transfer, *transfer.storage,
                   transfer.storage->contents(transfer.source.level, transfer.source.layer, 0), "is read back");
+        if (transfer.kind == Transfer::Kind::Copy && transfer.source &&
+            core_of(transfer.origin.call) != Call::glCopyImageSubData) {
+            const Framebuffer& source = *transfer.context->read_framebuffer;
+            check_attachments(transfer, source, aspect_of(source.read_slot), "is copied");
+        }
         if (transfer.kind == Transfer::Kind::Mipmaps)
             check(transfer, *transfer.storage, transfer.storage->contents(transfer.source.level, 0, 0),
                   "has mipmaps made from it");
@@ -127,6 +133,7 @@ public:
             (target.attached & kColors & ~invalidate.aspects))
             return;
         const Image& image = target.images[*SlotsOf(lost)];
+        if (image.was_read_since(drawn_at_)) return;
         explained_.insert(image.storage);
         ledger().add({&kInvalidatedResolve, image.identity, invalidate.origin, 0, When::Ever}, [&] {
             return Ledger::Text{
@@ -169,6 +176,7 @@ private:
     }
 
     Id drawn_ = 0;  ///< The framebuffer that was drawn to since it was bound.
+    uint64_t drawn_at_ = 0;
     std::unordered_set<Id> explained_;
 };
 

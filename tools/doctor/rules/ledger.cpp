@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "state/startup.h"
+
 namespace kachel::doctor {
 namespace {
 
@@ -28,8 +30,8 @@ Ledger::Example* Ledger::count(const Sighting& sighting) {
     if (!found || found->is_acquitted) return nullptr;
     found->when = sighting.when;
     const uint64_t frame = sighting.origin.frame;
-    // The first steady frame may yet be taken back, so it has a tally of its own.
-    Tally& tally = found->tallies[std::min(frame, first_steady_frame() + 1)];
+    // The first steady frames may yet be taken back, so each has a tally of its own.
+    Tally& tally = found->tallies[std::min(frame, first_steady_frame() + Startup::kMaxFrames)];
     if (tally.count == 0 || frame > tally.last_frame) ++tally.frames;
     tally.last_frame = std::max(tally.last_frame, frame);
     tally.bytes += sighting.bytes;

@@ -74,7 +74,7 @@ private:
         Origin origin;
         Text text;
     };
-    /// The sightings of one frame, or of all after the first steady one.
+    /// The sightings of one frame, or of all after the first few steady ones.
     struct Tally {
         Example first;
         uint64_t count = 0;

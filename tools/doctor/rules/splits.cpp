@@ -61,6 +61,7 @@ struct Writer {
     bool has_draws = false;
     uint64_t bytes = 0;
     uint64_t use_id = 0;
+    uint64_t borrowed_at = 0;  ///< The ordinal at which a pass on other images last needed this one.
 };
 
 /// Finds contents that go out to memory only to come back for more drawing.
@@ -72,9 +73,11 @@ public:
         for (const int slot : SlotsOf(pass.images())) {
             const Image& image = pass.target->images[slot];
             const Aspects planes = pass.planes_of(slot);
-            const Writer* writer = writers_.find(image);
+            Writer* writer = writers_.find(image);
             if (writer && pass.kind == Pass::Kind::Draws && (pass.loaded & planes) && (pass.needed & planes))
                 judge(pass, slot, *writer);
+            if (writer && (pass.needed & planes) && !writer->target->has_same_images(*pass.target))
+                writer->borrowed_at = pass.first.ordinal;
             if (!(pass.written & planes)) continue;
             const bool is_programs_own = pass.kind == Pass::Kind::Draws;
             writers_[image] = {pass.target,
@@ -85,7 +88,8 @@ public:
                                is_programs_own && pass.draws == 0 && (pass.first_cleared & planes),
                                is_programs_own && pass.draws > 0,
                                pass.store_bytes(slot),
-                               pass.uses[slot].id};
+                               pass.uses[slot].id,
+                               writer ? writer->borrowed_at : 0};
         }
     }
 
@@ -93,9 +97,12 @@ public:
 
 private:
     /// Then the store was needed, whatever came after.
-    static bool was_read_between(const Writer& writer) {
+    bool was_read_between(const Writer& writer) {
         for (const int slot : SlotsOf(writer.target->attached)) {
-            if (writer.target->images[slot].was_read_since(writer.last.ordinal)) return true;
+            const Image& image = writer.target->images[slot];
+            const Writer* latest = writers_.find(image);
+            if (image.was_read_since(writer.last.ordinal) || (latest && latest->borrowed_at > writer.last.ordinal))
+                return true;
         }
         return false;
     }

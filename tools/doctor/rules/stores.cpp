@@ -77,6 +77,8 @@ struct History {
     std::optional<Store> store;
     Aspects last_planes = 0;     ///< Those that its last pass used. The other half of a pair may be older.
     std::vector<uint64_t> keys;  ///< Of the stores that were found unread.
+    /// Whether anything read the last store that was still there when a frame ended.
+    std::optional<bool> was_result_read;
 };
 
 /// An invalidate of another framebuffer, right after a pass's last draw.
@@ -140,8 +142,11 @@ public:
         histories_.erase(object.id);
     }
 
-    /// A frame that shows nothing is a benchmark, or hands its picture on unseen: its last pass is its output.
+    /// A frame that shows nothing is a benchmark, or hands its picture on unseen: its last pass is its output. If
+    /// some of that is read back, the rest is not wanted.
     void on_frame_end(const FrameEnd& end) override {
+        const auto is_read = [&](const Image& image) { return image.was_read_since(last_ordinal_); };
+        if (std::any_of(last_colors_.begin(), last_colors_.end(), is_read)) last_colors_.clear();
         for (const Image& image : shown_.empty() ? last_colors_ : shown_) {
             if (History* history = histories_.find(image)) judge(*history, true, end.origin);
         }
@@ -153,7 +158,10 @@ public:
 
     void on_exit() override {
         for (auto& [storage, images] : histories_.all()) {
-            for (auto& [place, history] : images) judge_at_end(history);
+            for (auto& [place, history] : images) {
+                // A frame that was cut short may have been about to invalidate it.
+                if (history.store && history.store->last.frame < frame_) judge_at_end(history);
+            }
         }
     }
 
@@ -212,13 +220,15 @@ private:
         }
     }
 
-    /// With no next use to go by, only depth that cannot be sampled is sure to be waste, or a store that was before.
+    /// With no next use to go by, it is as in the frame before. In the first, only depth that is never sampled is
+    /// waste.
     void judge_at_end(History& history) {
         if (!history.store) return;
         const Store& store = *history.store;
-        const bool is_scratch = store.image.kind != Object::Kind::Texture && (store.planes & kDepthStencil);
-        if (is_scratch || store.invalidated_by || store.image.was_read_since(store.last.ordinal) ||
-            std::count(history.keys.begin(), history.keys.end(), store.key) > 0) {
+        const bool is_scratch = (store.planes & kDepthStencil) &&
+                                (store.image.kind != Object::Kind::Texture || !store.image.was_read_since(0));
+        if (!history.was_result_read.value_or(!is_scratch) || store.invalidated_by ||
+            store.image.was_read_since(store.last.ordinal)) {
             judge(history, false, {UINT64_MAX});
         }
         history.store.reset();
@@ -229,6 +239,7 @@ private:
         Store store = *std::exchange(history.store, std::nullopt);
         const bool was_read = store.image.was_read_since(store.last.ordinal);
         if (was_read && (store.planes & kDepth & ~history.last_planes)) acquit_all(history);
+        if (next_use.frame > store.last.frame) history.was_result_read = is_needed || was_read;
         if (store.fate) decide(*store.fate, is_needed || was_read);
         if (is_needed || was_read) {
             // The first frame often has passes of its own, which shift the keys.

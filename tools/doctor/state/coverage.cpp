@@ -40,9 +40,29 @@ std::optional<uint32_t> vertex_at(const VertexArray& array, const Draw& draw, ui
     return index ? *index + draw.base_vertex : index;
 }
 
-/// Of the draw's vertex at `place`. The position is from the attribute at `location`, or from the vertex's id if that
+constexpr int kNoLocation = VertexArray::kAttributes;
+
+/// Of an attribute that the draw takes from an array.
+int location_of(const Draw& draw, const std::string& attribute) {
+    if (attribute.empty()) return kNoLocation;
+    const int32_t hash = ProgramInput::hash_of(attribute);
+    for (const ProgramInput& input : draw.program->inputs) {
+        if (input.kind == ProgramInput::Kind::Attribute && input.binding == hash &&
+            uint32_t(input.location) < kNoLocation && (draw.attributes >> input.location & 1))
+            return input.location;
+    }
+    return kNoLocation;
+}
+
+int position_location(const Draw& draw) {
+    const ShaderFacts& facts = draw.program->facts;
+    return facts.position_is_from_vertex_id ? -1 : location_of(draw, facts.position_attribute);
+}
+
+/// The x and y of the draw's vertex at `place`, from the attribute at `location`, or from the vertex's id if that
 /// is -1.
-std::optional<Point> position_at(const ContextState& gl, const Draw& draw, int location, uint32_t place) {
+std::optional<Point> point_at(const ContextState& gl, const Draw& draw, int location, uint32_t place) {
+    if (location == kNoLocation) return {};
     const VertexArray& array = *gl.vertex_array;
     if (const auto client = gl.client_vertices.find(location); client != gl.client_vertices.end())
         return point_in(client->second, place);
@@ -74,10 +94,11 @@ int corners_in(const Triangle& triangle) {
     return corners;
 }
 
-bool covers_clip_space(const ContextState& gl, const Draw& draw, int location) {
+bool covers_clip_space(const ContextState& gl, const Draw& draw) {
+    const int location = position_location(draw);
     std::array<Point, kMaxVertices> points{};
     for (uint32_t place = 0; place < draw.count; ++place) {
-        const std::optional<Point> point = position_at(gl, draw, location, place);
+        const std::optional<Point> point = point_at(gl, draw, location, place);
         if (!point) return false;
         points[place] = *point;
     }
@@ -96,15 +117,25 @@ bool covers_clip_space(const ContextState& gl, const Draw& draw, int location) {
 bool fills_viewport(const ContextState& gl, const Draw& draw) {
     const bool has_triangles =
         draw.mode == GL_TRIANGLES || draw.mode == GL_TRIANGLE_STRIP || draw.mode == GL_TRIANGLE_FAN;
-    if (!draw.program || !has_triangles || draw.is_multiple || draw.count < 3 || draw.count > kMaxVertices)
-        return false;
-    if (draw.program->facts.position_is_from_vertex_id) return covers_clip_space(gl, draw, -1);
-    if (!draw.program->facts.position_is_attribute) return false;
-    // Which attribute is the position is not known. Texture coordinates run from 0 to 1, and never pass for it.
-    for (const int location : SlotsOf(draw.attributes)) {
-        if (covers_clip_space(gl, draw, location)) return true;
+    return draw.program && has_triangles && !draw.is_multiple && draw.count >= 3 && draw.count <= kMaxVertices &&
+           covers_clip_space(gl, draw);
+}
+
+bool copies_in_place(const ContextState& gl, const Draw& draw) {
+    if (!draw.fills_viewport || gl.viewport != Rect::covering(draw.target->size)) return false;
+    const ShaderFacts& facts = draw.program->facts;
+    if (!facts.only_copies) return false;
+    if (facts.copied_at.empty() || facts.screen_varyings.count(facts.copied_at) > 0) return true;
+    const auto passed = facts.passed_varyings.find(facts.copied_at);
+    if (passed == facts.passed_varyings.end()) return false;
+    for (uint32_t place = 0; place < draw.count; ++place) {
+        const std::optional<Point> position = point_at(gl, draw, position_location(draw), place);
+        const std::optional<Point> coordinate = point_at(gl, draw, location_of(draw, passed->second), place);
+        if (!position || !coordinate || !is_coordinate_of(coordinate->x, position->x) ||
+            !is_coordinate_of(coordinate->y, position->y))
+            return false;
     }
-    return false;
+    return true;
 }
 
 }  // namespace kachel::doctor

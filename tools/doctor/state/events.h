@@ -55,6 +55,13 @@ struct Draw : Command, Bindings {
     Aspects reads = 0;            ///< Tested, blended with, fetched, or written in only some of their channels.
     Aspects replaces = 0;         ///< Certain to be overwritten in every pixel of the target.
     bool fills_viewport = false;  ///< Certain to be a triangle or a quad over all of it.
+    bool only_copies = false;     ///< Certain to write one texture's texels, neither changed nor moved.
+
+    /// Whether it may write to a query, a buffer or an image.
+    bool has_side_effects() const {
+        return context->is_querying_samples || context->captures_primitives || !images.empty() ||
+               !storage_buffers.empty();
+    }
 };
 
 struct Clear : Command {

@@ -60,7 +60,7 @@ struct Object {
     /// For grouping findings: the same for the objects that a loop makes anew in each frame, and else as unique as
     /// `id`.
     uint64_t identity = 0;
-    GLuint name = 0;
+    GLuint name = 0;  ///< In a replay, the recording's, unless it is a program or a shader.
     std::string label;
     Origin created;
     Id creator = 0;  ///< A context.

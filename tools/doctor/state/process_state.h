@@ -83,6 +83,8 @@ public:
 
     /// Programs linked and images allocated in this frame.
     int creations = 0;
+    /// In a replay, the names that the present `glGen*` call gave in the recording.
+    std::vector<GLuint> recorded_names;
 
 private:
     void introduce(Object& object, Object::Kind kind, GLuint name, const Origin& origin, Id creator);

@@ -31,30 +31,56 @@ bool is_flat_position(const Value& position) {
     return position.size == 4 && !std::isnan(position.parts[0] + position.parts[1]) && position.parts[3] == 1;
 }
 
+/// The one with the same x and y, if any.
+std::string attribute_in(const Value& value, const Values& attributes) {
+    for (const auto& [name, attribute] : attributes) {
+        if (value.size >= 2 && std::equal(value.parts.begin(), value.parts.begin() + 2, attribute.parts.begin()))
+            return std::string(name);
+    }
+    return "";
+}
+
+bool is_place_on_screen(const Value& value, const Value& position) {
+    return value.size >= 2 && is_coordinate_of(value.parts[0], position.parts[0]) &&
+           is_coordinate_of(value.parts[1], position.parts[1]);
+}
+
 void find_position(const Outline& shader, ShaderFacts& facts) {
     Values attributes;
+    std::vector<std::string_view> varyings;
     for (const Outline::Declaration& declaration : shader.declarations()) {
-        if (declaration.type.empty() || !(declaration.is_qualified("in") || declaration.is_qualified("attribute"))) {
-            continue;
-        }
+        if (declaration.type.empty()) continue;
+        if (declaration.is_qualified("out") || declaration.is_qualified("varying"))
+            varyings.push_back(declaration.name);
+        if (!declaration.is_qualified("in") && !declaration.is_qualified("attribute")) continue;
         Value value = probe(Value::of_type(declaration.type).size, int(attributes.size()));
         value.parts[3] = 1;
         attributes[declaration.name] = value;
     }
-    const Value position = shader.run_main(attributes)["gl_Position"];
-    facts.position_is_attribute =
-        is_flat_position(position) && std::any_of(attributes.begin(), attributes.end(), [&](const auto& attribute) {
-            return std::equal(position.parts.begin(), position.parts.begin() + 2, attribute.second.parts.begin());
-        });
-
-    facts.positions_by_vertex_id.clear();
+    std::vector<Values> vertices;
     for (int id = 0; id < kQuadVertices; ++id) {
-        const Value corner = shader.run_main({{"gl_VertexID", Value::of(id, true)}})["gl_Position"];
+        Values vertex = shader.run_main({{"gl_VertexID", Value::of(id, true)}});
+        const Value& corner = vertex["gl_Position"];
         if (!is_flat_position(corner)) break;
         facts.positions_by_vertex_id.push_back(float(corner.parts[0]));
         facts.positions_by_vertex_id.push_back(float(corner.parts[1]));
+        vertices.push_back(std::move(vertex));
     }
-    facts.position_is_from_vertex_id = facts.positions_by_vertex_id.size() >= 6;
+    facts.position_is_from_vertex_id = vertices.size() >= 3;
+    if (!facts.position_is_from_vertex_id) {
+        vertices = {shader.run_main(attributes)};
+        if (!is_flat_position(vertices[0]["gl_Position"])) return;
+        facts.position_attribute = attribute_in(vertices[0]["gl_Position"], attributes);
+    }
+    for (const std::string_view name : varyings) {
+        const auto follows = [&](Values& vertex) {
+            const Value position = vertex["gl_Position"];
+            return is_place_on_screen(vertex[name], position);
+        };
+        if (std::all_of(vertices.begin(), vertices.end(), follows)) facts.screen_varyings.emplace(name);
+        if (std::string source = attribute_in(vertices[0][name], attributes); !source.empty())
+            facts.passed_varyings.emplace(name, std::move(source));
+    }
 }
 
 void find_depth_effects(const Outline& shader, ShaderFacts& facts) {
@@ -69,8 +95,8 @@ void find_depth_effects(const Outline& shader, ShaderFacts& facts) {
     }
 }
 
-/// Whether the shader has one texture read, whose coordinate is a varying or the pixel's own.
-bool reads_one_texel(const Outline& shader, const Values& lookups) {
+/// Whether the shader has one texture read, whose coordinate is the pixel's own, or a varying that it then names.
+bool reads_one_texel(const Outline& shader, const Values& lookups, std::string& varying) {
     int reads = 0;
     bool is_direct = false;
     for (const Outline::Reached& code : shader.reached()) {
@@ -87,6 +113,7 @@ bool reads_one_texel(const Outline& shader, const Values& lookups) {
                 return call.first[3] == declaration.name &&
                        (declaration.is_qualified("in") || declaration.is_qualified("varying"));
             };
+            if (!call.has("gl_FragCoord")) varying = call.first[3].text;
             is_direct = is_plain && !call.has("yx") &&
                         (call.has("gl_FragCoord") ||
                          std::any_of(shader.declarations().begin(), shader.declarations().end(), is_coordinate));
@@ -115,10 +142,14 @@ void find_color(const Outline& shader, ShaderFacts& facts) {
     const Value copy = color_given(lookups);
     facts.only_copies = !facts.may_discard && !facts.writes_depth && copy.size == 4 &&
                         std::equal(copy.parts.begin(), copy.parts.begin() + 4, texel.parts.begin()) &&
-                        reads_one_texel(shader, lookups);
+                        reads_one_texel(shader, lookups, facts.copied_at);
 }
 
 }  // namespace
+
+bool is_coordinate_of(double coordinate, double position) {
+    return std::abs(coordinate - (position + 1) / 2) < 1e-5;
+}
 
 void ShaderFacts::add(GLenum stage, std::string_view source) {
     const glsl::Preprocessed preprocessed(source);
@@ -139,7 +170,8 @@ void ShaderFacts::add(GLenum stage, std::string_view source) {
         }
     } else if (stage != GL_COMPUTE_SHADER) {
         moves_vertices_later_ = true;
-        position_is_attribute = position_is_from_vertex_id = false;
+        position_attribute.clear();
+        position_is_from_vertex_id = false;
     }
 }
 

@@ -1,15 +1,10 @@
 #include "state/startup.h"
 
 namespace kachel::doctor {
-namespace {
 
-/// A program that still makes programs and images after this many frames always will.
-constexpr uint64_t kMaxStartupFrames = 10;
-
-}  // namespace
-
-bool Startup::is_young() const {
-    return age_ < kMaxStartupFrames;
+void Startup::restart(uint64_t age) {
+    *this = {};
+    age_ = age;
 }
 
 uint64_t Startup::end_frame(Frame frame) {

@@ -41,7 +41,11 @@ struct Step {
     /// For `glGen*`.
     template <class T>
     void generate(Names<T>& names, Object::Kind kind) const {
-        for (const GLuint name : call.payload<GLuint>()) object(names, kind, name);
+        const Span<const GLuint> given = call.payload<GLuint>();
+        for (size_t index = 0; index < given.size(); ++index) {
+            T* made = object(names, kind, given[index]).get();
+            if (made && process.recorded_names.size() == given.size()) made->name = process.recorded_names[index];
+        }
     }
     /// For `glDelete*`. `unbind` gets each object first.
     template <class T, class Unbind>

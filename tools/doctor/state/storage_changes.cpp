@@ -52,6 +52,12 @@ void allocate(Step& step, Storage& storage, const Allocation& allocation) {
     storage.set_all_contents({});
 }
 
+void share_storage(ProcessState& process, Storage& storage) {
+    storage.is_external = true;
+    storage.set_all_contents({Contents::State::Defined});
+    process.outdate_targets();
+}
+
 void transfer(Step& step, Transfer::Kind kind, Storage& storage, int level, int layer, int layers, Rect area,
               const Image& source) {
     auto event = step.event<Transfer>();

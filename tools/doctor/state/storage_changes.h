@@ -19,6 +19,8 @@ struct Allocation {
     int samples = 1;
 };
 void allocate(Step& step, Storage& storage, const Allocation& allocation);
+/// Others may now read and write it unseen.
+void share_storage(ProcessState& process, Storage& storage);
 /// Tells the observers of a transfer, and marks its destination as defined.
 void transfer(Step& step, Transfer::Kind kind, Storage& storage, int level, int layer, int layers, Rect area,
               const Image& source = {});

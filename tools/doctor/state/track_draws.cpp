@@ -143,6 +143,7 @@ void find_accesses(const ContextState& gl, Draw& draw) {
     if (facts.is_known && facts.may_fetch) draw.reads |= target.attached;
 
     draw.fills_viewport = fills_viewport(gl, draw);
+    draw.only_copies = copies_in_place(gl, draw);
     if (draw.fills_viewport && !draw.is_partial() && !facts.may_discard && !gl.uses_sample_coverage &&
         !(draw.reads & kDepthStencil)) {
         draw.replaces = draw.writes & ~draw.reads;

@@ -127,16 +127,12 @@ void set_damage(Step& step) {
     step.gl.damage.assign(rectangles.begin(), rectangles.end());
 }
 
-/// Others may now read and write the texture or renderbuffer.
 void export_image(ProcessState& process, const Record& call) {
     const ContextState* gl = find_in(process.contexts, call.word(1));
     if (!gl) return;
     const bool is_renderbuffer = call.u32(2) == EGL_GL_RENDERBUFFER;
-    if (Storage* storage = find_in(is_renderbuffer ? gl->shared->renderbuffers : gl->shared->textures, call.u32(3))) {
-        storage->is_external = true;
-        storage->set_all_contents({Contents::State::Defined});
-        process.outdate_targets();
-    }
+    if (Storage* storage = find_in(is_renderbuffer ? gl->shared->renderbuffers : gl->shared->textures, call.u32(3)))
+        share_storage(process, *storage);
 }
 
 /// Those that need a current context to mean anything.

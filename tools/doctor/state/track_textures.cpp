@@ -39,6 +39,9 @@ void allocate_immutable(Step& step, int levels, int samples, int layers) {
     allocate(step, texture,
              {format_of(step.call.u32(2)), size_at(step, 3), texture.target == GL_TEXTURE_CUBE_MAP ? 6 : layers, levels,
               samples});
+    // Another API has the same memory.
+    if (step.call.call == Call::glTexStorageMem2DEXT || step.call.call == Call::glTexStorageMem3DEXT)
+        share_storage(step.process, texture);
 }
 
 /// `glTexImage*` and the like, which begin with the target and the level.
@@ -130,9 +133,7 @@ void import_image(Step& step, Storage& storage) {
         allocate(step, storage, {format_of(facts[2]), {int(facts[0]), int(facts[1])}});
         --step.process.creations;  // A video player does this in every frame.
     }
-    storage.is_external = true;
-    storage.set_all_contents({Contents::State::Defined});
-    step.process.outdate_targets();
+    share_storage(step.process, storage);
     step.changes_state = true;
 }
 

@@ -43,6 +43,8 @@ void Tracker::take(const Record& record) {
         origin_.number = origin_.ordinal;
     } else if (core == Call::glDebugMessageInsert) {
         origin_.number = record.u32(2);
+        const Span<const GLuint> names = record.payload<GLuint>();
+        process_.recorded_names.assign(names.begin(), names.end());
         return;
     }
     origin_.site = record.site;
@@ -80,7 +82,7 @@ void Tracker::take_egl(const Record& call, Call core) {
     if (!gl) return;
     announce_target(*gl);
     for (Observer* observer : call_observers_) observer->on_call({gl, origin_}, call, false);
-    if (clock_.tick(core)) end_frame(clock_.changed_habit() && (is_swap(core) || startup_.is_young()));
+    if (clock_.tick(core)) end_frame();
 }
 
 void Tracker::take_gl(ContextState& gl, const Record& call, Call core) {
@@ -101,7 +103,7 @@ void Tracker::take_gl(ContextState& gl, const Record& call, Call core) {
     if (call.is_inserted) return;  // The program did not make it.
     for (Observer* observer : call_observers_)
         observer->on_call({&gl, origin_}, call, step.sets_state && !step.changes_state);
-    if (call.error == 0 && clock_.tick(core)) end_frame(clock_.changed_habit() && startup_.is_young());
+    if (call.error == 0 && clock_.tick(core)) end_frame();
 }
 
 void Tracker::announce_target(ContextState& gl) {
@@ -115,8 +117,9 @@ void Tracker::announce_target(ContextState& gl) {
     }
 }
 
-void Tracker::end_frame(bool restarts) {
-    if (restarts) startup_.restart();
+void Tracker::end_frame() {
+    using Hindsight = FrameClock::Hindsight;
+    if (clock_.hindsight() != Hindsight::None) startup_.restart(clock_.hindsight() == Hindsight::FirstWhole ? 1 : 0);
     const uint64_t steady_frames = startup_.end_frame({process_.creations, std::exchange(targets_, 0)});
     process_.tell(&Observer::on_frame_end, FrameEnd{origin_.frame, steady_frames > 0, steady_frames, origin_});
     process_.begin_frame();
@@ -124,7 +127,13 @@ void Tracker::end_frame(bool restarts) {
 }
 
 void Tracker::finish() {
-    if (origin_.frame == 0 && clock_.has_work()) end_frame(false);
+    if (origin_.frame == 0 && clock_.has_work()) {
+        for (const auto& [thread, gl] : process_.current) {
+            if (gl->is_es)
+                process_.tell(&Observer::on_synchronize, Synchronize{{gl.get(), origin_}, Synchronize::Kind::Release});
+        }
+        end_frame();
+    }
     process_.tell(&Observer::on_exit);
 }
 

@@ -17,6 +17,7 @@ public:
 
     /// Those made with an OpenGL ES context.
     uint64_t calls() const { return calls_; }
+    uint64_t next_ordinal() const { return next_ordinal_; }
 
 private:
     void take_note(const Record& note);
@@ -24,7 +25,7 @@ private:
     void take_gl(ContextState& gl, const Record& call, Call core);
     ContextState* current(uint32_t thread);
     void announce_target(ContextState& gl);
-    void end_frame(bool restarts);
+    void end_frame();
 
     std::vector<Observer*> call_observers_;
     ProcessState process_;

@@ -5,9 +5,11 @@
 namespace kachel::doctor {
 namespace {
 
-/// How many weaker markers in a row show that a program has dropped its habit.
-constexpr int kPatience = 32;
-constexpr int kPatienceForSwaps = 1024;
+/// How many pieces with only weaker markers show that a program has dropped even an old habit.
+constexpr uint64_t kPatience = 32;
+constexpr uint64_t kPatienceForSwaps = 1024;
+/// So many pieces may be loading.
+constexpr uint64_t kLoadingPieces = 10;
 
 }  // namespace
 
@@ -62,20 +64,50 @@ FrameClock::Marker FrameClock::marker_of(Call call) {
     }
 }
 
+void FrameClock::close_piece() {
+    if (piece_ == Piece{}) return;
+    repeats_a_piece_ = piece_ == last_piece_;
+    last_piece_ = std::exchange(piece_, {});
+    ++pieces_;
+}
+
+bool FrameClock::makes_a_habit(uint64_t gap) const {
+    if (gap > kPatience || (gap <= 1 && !has_work_)) return false;
+    // One glFinish after loading is no habit, nor is one among frames that are all alike.
+    const bool is_first_use = gap == pieces_;
+    return !is_first_use || (has_work_ && gap > 1 && gap <= kLoadingPieces && !repeats_a_piece_);
+}
+
+uint64_t FrameClock::patience() const {
+    if (habit_ == Swap) return last_ending_ == Swap ? kPatienceForSwaps : kPatience;
+    return std::min(habit_strength_, kPatience);
+}
+
 bool FrameClock::ends_frame(Marker marker) {
-    // One glFinish after loading is no habit; a second is.
-    const bool is_habit = marker == Swap || marker <= strongest_;
-    strongest_ = std::max(strongest_, marker);
-    if (is_habit) habit_ = std::max(habit_, marker);
-    if (!has_work_) return false;
-    if (marker < habit_) {
-        if (++passed_over_ < (last_ending_ == Swap ? kPatienceForSwaps : kPatience)) return false;
-        habit_ = strongest_ = marker;
+    close_piece();
+    const uint64_t gap = pieces_ - std::exchange(last_uses_[marker], pieces_);
+    Hindsight hindsight = Hindsight::None;
+    if (marker == Swap) {
+        habit_ = Swap;
+        if (last_ending_ != None && last_ending_ != Swap) hindsight = Hindsight::NoneWasWhole;
+    } else if (marker > habit_ && makes_a_habit(gap)) {
+        habit_ = marker;
+        habit_strength_ = gap;
+        awaits_whole_frame_ = gap > 1 && pieces_ <= kLoadingPieces + 2 * gap;
+    } else if (marker == habit_ && has_work_) {
+        ++habit_strength_;
+        if (std::exchange(awaits_whole_frame_, false)) hindsight = Hindsight::FirstWhole;
+    } else if (marker < habit_) {
+        if (!has_work_ || pieces_ - last_uses_[habit_] < patience()) return false;
+        habit_ = marker;
+        habit_strength_ = gap;
+        awaits_whole_frame_ = false;
+        if (frames_ < kLoadingPieces) hindsight = Hindsight::NoneWasWhole;
     }
-    changed_habit_ = is_habit && last_ending_ != None && last_ending_ < marker;
+    if (!std::exchange(has_work_, false)) return false;
+    hindsight_ = hindsight;
     last_ending_ = marker;
-    passed_over_ = 0;
-    has_work_ = false;
+    ++frames_;
     return true;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 /// What the layer finds out beside the calls. A note's words are listed by an enum, in order.
 namespace kachel::doctor {
@@ -35,7 +36,9 @@ struct ProgramInput {
     Kind kind;
     uint32_t type;     ///< As `glGetActiveUniform` or `glGetActiveAttrib` gives it. 0 for a block.
     int32_t location;  ///< For a block, its index.
-    int32_t binding;   ///< The unit or binding point at present. For an attribute, its array size.
+    int32_t binding;   ///< The unit or binding point at present. For an attribute, `hash_of` its name.
+
+    static int32_t hash_of(std::string_view name) { return int32_t(std::hash<std::string_view>()(name)); }
 };
 
 /// Before the record of a draw of 3 to 6 vertices, one for each enabled array of floats in client memory. The payload

@@ -7,6 +7,11 @@ extern "C" void mark(int value) {
     glClearStencil(value);
 }
 
+extern "C" GLenum finish() {
+    glFinish();
+    return glGetError();
+}
+
 extern "C" int can_find(const char* name) {
     return dlsym(RTLD_DEFAULT, name) != nullptr;
 }

@@ -96,6 +96,16 @@ def reloading() -> None:
         call(CDLL(None).dlclose, gles._handle)
 
 
+def replacing(*plugins: str) -> None:
+    make_context(CDLL("libEGL.so.1").__getitem__)
+    CDLL("libGLESv2.so.2")
+    for path in plugins:
+        plugin = CDLL(path)
+        plugin.finish()
+        print(ctypes.cast(plugin.finish, c_void_p).value)
+        call(CDLL(None).dlclose, plugin._handle)
+
+
 def asking(plugin: str) -> None:
     def show(library: CDLL) -> None:
         print([hasattr(library, name) for name in ("glClear", "glDrawMeshTasksNV", "eglInitialize", "glNothing")])

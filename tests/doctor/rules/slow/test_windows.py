@@ -9,7 +9,7 @@ PLANE = 256 * 128 * 4
 
 def examine(patient: str, options: str = "") -> Examination:
     with x_display() as display:
-        command = (BUILD / "bin/doctor-window-patients", *patient.split())
+        command = (str(BUILD / "bin/doctor-window-patients"), *patient.split())
         return doctor(*options.split(), "--", *command, env={"DISPLAY": display})
 
 
@@ -26,6 +26,11 @@ def test_depth_does_not_survive_a_swap() -> None:
     assert "read-after-invalidate" in waste("window_depth_with_no_clear")
     assert waste("window_depth_with_no_clear twin") == {"unused-store": PLANE}
     assert waste("window_depth_with_no_clear twin", "--gpu panfrost") == {}, "Mesa drops it by itself"
+
+
+def test_a_multisampled_window_is_shown_by_its_resolve() -> None:
+    for profile in ("generic", "panfrost", "freedreno", "v3d"):
+        assert waste("multisampled_window", f"--gpu {profile}") == {}, profile
 
 
 def test_a_window_that_is_never_swapped_does_not_hide_the_frames() -> None:

@@ -7,14 +7,22 @@ using namespace patient;
 namespace {
 
 /// Moves the kit to an X11 window.
-void open_window(Kit& kit, bool is_preserved) {
+void open_window(Kit& kit, bool is_preserved, EGLint samples = 0) {
     Display* x11 = XOpenDisplay(nullptr);
     require(x11 != nullptr, "no X display");
     kit.display = eglGetPlatformDisplay(EGL_PLATFORM_X11_KHR, x11, nullptr);
     require(eglInitialize(kit.display, nullptr, nullptr), "no EGL display on X11");
     const EGLint kind = EGL_WINDOW_BIT | (is_preserved ? EGL_SWAP_BEHAVIOR_PRESERVED_BIT : 0);
-    const EGLint wanted[] = {EGL_SURFACE_TYPE, kind, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT,
-                             EGL_DEPTH_SIZE,   24,   EGL_STENCIL_SIZE,    8,
+    const EGLint wanted[] = {EGL_SURFACE_TYPE,
+                             kind,
+                             EGL_RENDERABLE_TYPE,
+                             EGL_OPENGL_ES3_BIT,
+                             EGL_DEPTH_SIZE,
+                             24,
+                             EGL_STENCIL_SIZE,
+                             8,
+                             EGL_SAMPLES,
+                             samples,
                              EGL_NONE};
     EGLint count = 0;
     require(eglChooseConfig(kit.display, wanted, &kit.config, 1, &count) && count == 1, "no config for a window");
@@ -42,6 +50,15 @@ PATIENT(window_depth_with_no_clear) {
     glEnable(GL_DEPTH_TEST);
     kit.run([&](int) {
         kit.twin ? Offscreen::clear() : glClear(GL_COLOR_BUFFER_BIT);
+        draw_with(triangle);
+    });
+}
+
+PATIENT(multisampled_window) {
+    open_window(kit, false, 4);
+    const GLuint triangle = program(kTriangleVertex, kColorFragment);
+    kit.run([&](int) {
+        glClear(GL_COLOR_BUFFER_BIT);
         draw_with(triangle);
     });
 }

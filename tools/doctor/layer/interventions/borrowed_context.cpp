@@ -1,17 +1,10 @@
 #include "layer/interventions/borrowed_context.h"
 
+#include "layer/contexts.h"
 #include "layer/queries.h"
+#include "layer/thread.h"
 
 namespace kachel::doctor::layer {
-namespace {
-
-std::string_view string(GLenum name) {
-    const auto get = KACHEL_REAL(glGetString);
-    const GLubyte* text = get ? get(name) : nullptr;
-    return text ? reinterpret_cast<const char*>(text) : "";
-}
-
-}  // namespace
 
 GLint integer(GLenum name) {
     return queried(KACHEL_REAL(glGetIntegerv), name);
@@ -22,11 +15,9 @@ GLuint framebuffer_bound_to(GLenum target) {
 }
 
 BorrowedContext::BorrowedContext() {
-    constexpr std::string_view kPrefix = "OpenGL ES ";
-    const std::string_view text = string(GL_VERSION);
-    if (text.size() < kPrefix.size() + 3 || text.substr(0, kPrefix.size()) != kPrefix) return;
-    version_ = (text[kPrefix.size()] - '0') * 10 + (text[kPrefix.size() + 2] - '0');
-    extensions_ = string(GL_EXTENSIONS);
+    if (!this_thread.context) return;
+    version_ = this_thread.context->version;
+    extensions_ = gl_string(GL_EXTENSIONS);
     if (version_ >= 32 || has_extension("GL_KHR_debug")) disable(GL_DEBUG_OUTPUT);
     is_usable_ = !has_extension("GL_EXT_shader_pixel_local_storage") ||
                  !KACHEL_REAL(glIsEnabled)(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT);
