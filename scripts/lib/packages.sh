@@ -4,11 +4,14 @@
 BUILD_PACKAGES=(
     g++ cmake ninja-build ccache pkgconf
     libglm-dev libfmt-dev nlohmann-json3-dev libpng-dev libjpeg-dev libcli11-dev libegl-dev libgles-dev
-    libdrm-dev libgbm-dev libsdl2-dev zlib1g-dev
+    libdrm-dev libgbm-dev libsdl2-dev zlib1g-dev libvulkan-dev glslang-dev glslang-tools
 )
 # Mesa's llvmpipe, which draws with no GPU or display.
 RUN_PACKAGES=(libegl1 libegl-mesa0 libgl1-mesa-dri libgles2)
-TEST_PACKAGES=(libgtest-dev libgmock-dev glslang-tools python3 python3-numpy python3-pil python3-pytest)
+TEST_PACKAGES=(
+    libgtest-dev libgmock-dev glslang-tools python3 python3-numpy python3-pil python3-pytest
+    mesa-vulkan-drivers vulkan-validationlayers
+)
 SLOW_TEST_PACKAGES=(chromium clang git libx11-dev weston x11-utils xdotool xvfb)
 # The real programs that the doctor is tested on, and what records them.
 RECORDING_PACKAGES=(

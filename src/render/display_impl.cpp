@@ -106,6 +106,7 @@ Result<bool> Display::Impl::draw_once(const SceneRef& scene) {
         const std::lock_guard lock(controls_mutex_);
         controls_.size = images.size;
     }
+    controls.panel.quarter_turns = (controls.panel.quarter_turns + images.quarter_turns) % 4;
     Renderer& renderer = renderer_for(scene, controls);
     if (std::exchange(epoch_, images.epoch) != images.epoch) {
         pacer_.reset();

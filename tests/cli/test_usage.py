@@ -63,7 +63,7 @@ BAD_VALUES = {
     "--msaa": ["2"],
     "--shadow-size": ["8"],
     "--pipeline": ["deferred"],
-    "--backend": ["vulkan"],
+    "--backend": ["metal"],
     "--frames": ["0", "1.5"],
     "--time": ["-1"],
     "--report": ["report.pdf", "missing/report.json"],

@@ -301,6 +301,7 @@ TEST_F(Calls, TheDriversMessagesReachTheLogInDebugMode) {
     options.log = [errors](LogLevel level, std::string_view message) {
         if (level == LogLevel::Error) *errors += message;
     };
+    options.backend = Backend::Gles;
     start(options);
     record_pass();
     EXPECT_EQ(*errors, "");
@@ -380,7 +381,9 @@ TEST_F(Host, ItsContextMustBeCurrent) {
 }
 
 TEST_F(Host, ADeviceWithItsOwnContextPutsTheHostsBack) {
-    start();
+    DeviceOptions options;
+    options.backend = Backend::Gles;
+    start(options);
     EXPECT_TRUE(succeeded(frame([&] { EXPECT_FALSE(host.is_current()); })));
     EXPECT_TRUE(host.is_current());
     use(nullptr);

@@ -7,6 +7,10 @@
 namespace kachel::test {
 namespace {
 
+bool is_on_gles(const ResourcePool& pool) {
+    return pool.device().capabilities().version.rfind("OpenGL ES", 0) == 0;
+}
+
 /// Asks the driver itself what exists in a pool's share group.
 class GlObjects {
 public:
@@ -41,6 +45,10 @@ private:
     std::vector<GLint> buffer_sizes_;
 };
 
+int textures_in(const ResourcePool& pool) {
+    return is_on_gles(pool) ? GlObjects(pool).textures : int(pool.statistics().textures);
+}
+
 /// Its position buffer has a size that no other has.
 std::shared_ptr<const Geometry> fingerprinted(int points) {
     GeometryData data{Topology::Points};
@@ -63,13 +71,15 @@ protected:
     }
 
     /// Cube, sphere and pyramid in each pool, by the GL objects that exist. The pool must say the same.
+    /// Vulkan cannot list its objects, so there the pool's word is taken.
     std::string resident() {
         std::string row;
         for (const ResourcePool& pool : engine.pools()) {
-            const GlObjects objects(pool);
+            const auto objects = is_on_gles(pool) ? std::optional<GlObjects>(pool) : std::nullopt;
             if (!row.empty()) row += ' ';
             for (size_t i = 0; i < nodes.size(); ++i) {
-                row += std::to_string(objects.copies_of(*geometries[i]));
+                row += std::to_string(objects ? objects->copies_of(*geometries[i])
+                                              : size_t{pool.is_resident(scene, nodes[i])});
                 EXPECT_EQ(pool.is_resident(scene, nodes[i]), row.back() == '1');
             }
         }
@@ -159,7 +169,9 @@ TEST_F(Scopes, ASharedMeshStaysUntilBothNodesLetGo) {
     ASSERT_TRUE(succeeded(engine.upload_all(scene)));
     EXPECT_EQ(narrow.pool().statistics().bytes, (101 + 103) * sizeof(Vec3));
     ASSERT_TRUE(succeeded(engine.unload_all(scene, root)));
-    EXPECT_EQ(GlObjects(narrow.pool()).copies_of(*geometries[0]), 1U);
+    if (is_on_gles(narrow.pool())) {
+        EXPECT_EQ(GlObjects(narrow.pool()).copies_of(*geometries[0]), 1U);
+    }
     EXPECT_EQ(narrow.pool().statistics().meshes, 1U);
     ASSERT_TRUE(succeeded(engine.unload_all(scene, twin)));
     EXPECT_EQ(resident(), "000 000");
@@ -204,8 +216,8 @@ TEST_F(Pools, DisplaysOfOneUploadEachTextureOnceAndAnotherGetsItsOwn) {
         }
     };
     draw_all();
-    const int ours_before = GlObjects(display.pool()).textures;
-    const int theirs_before = GlObjects(stranger.pool()).textures;
+    const int ours_before = textures_in(display.pool());
+    const int theirs_before = textures_in(stranger.pool());
 
     Material material = unlit(kWhite);
     material.base_color_texture = texture_of({1, 1}, {0, 255, 0, 255});
@@ -213,8 +225,8 @@ TEST_F(Pools, DisplaysOfOneUploadEachTextureOnceAndAnotherGetsItsOwn) {
     draw_all();
     EXPECT_TRUE(shows({0, 0}, kGreen));
     EXPECT_EQ(sibling.pool(), display.pool());
-    EXPECT_EQ(GlObjects(display.pool()).textures, ours_before + 1);
-    EXPECT_EQ(GlObjects(stranger.pool()).textures, theirs_before + 1);
+    EXPECT_EQ(textures_in(display.pool()), ours_before + 1);
+    EXPECT_EQ(textures_in(stranger.pool()), theirs_before + 1);
     EXPECT_EQ(display.pool().statistics().textures, 1U);
 }
 

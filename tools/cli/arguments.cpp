@@ -86,6 +86,14 @@ void add_camera_options(CLI::App& app, CameraOptions& camera) {
         [&](Text text) { return parse_number(text, camera.spin_degrees); });
 }
 
+void add_backend_option(CLI::App& app, Options& options) {
+    add(app, "--backend", "gles|vulkan", "Default: what KACHEL_BACKEND names, else gles", "gles or vulkan",
+        [&](Text text) {
+            options.device.backend = text == "vulkan" ? Backend::Vulkan : Backend::Gles;
+            return text == "vulkan" || text == "gles";
+        });
+}
+
 void add_picture_options(CLI::App& app, Options& options) {
     RenderSettings& settings = options.settings;
     add(app, "--size", "WxH", "In pixels. Default: 1280x720", "a size such as 1920x1080", [&](Text text) {
@@ -112,8 +120,7 @@ void add_picture_options(CLI::App& app, Options& options) {
     app.add_flag("--motion-blur", settings.motion_blur, "Blur what has moved since the frame before");
     add(app, "--pipeline", "forward", "The only one so far", "available: this version has only the forward pipeline",
         [](Text text) { return text == "forward"; });
-    add(app, "--backend", "gles", "The only one so far", "available: this version has only the gles back end",
-        [](Text text) { return text == "gles"; });
+    add_backend_option(app, options);
 }
 
 void add_time_options(CLI::App& app, Options& options, Text frames_help) {
@@ -287,6 +294,7 @@ Result<std::optional<Options>> parse_arguments(int argc, const char* const* argv
     add_render_options(*demo, options);
     CLI::App* info =
         app.add_subcommand("info", "Show the driver, its capabilities, and the fast paths and quirks chosen");
+    add_backend_option(*info, options);
 
     CLI::App* doctor = app.add_subcommand("doctor", "Find the bytes that any OpenGL ES program wastes on a tile GPU");
     add_doctor_options(*doctor, options);

@@ -12,7 +12,7 @@ inline constexpr int kNoDriver = 3;
 /// `kachel render` and `kachel demo`.
 Result<void> render(const Options& options);
 Result<void> view(const Options& options);
-Result<void> info();
+Result<void> info(const Options& options);
 /// Returns the exit status.
 Result<int> run_doctor(const Options& options);
 

@@ -7,8 +7,8 @@
 
 namespace kachel::cli {
 
-Result<void> info() {
-    KACHEL_ASSIGN(const auto device, Device::create());
+Result<void> info(const Options& options) {
+    KACHEL_ASSIGN(const auto device, Device::create(options.device));
     const Capabilities& caps = device->capabilities();
     std::string text =
         fmt::format("Driver\n  renderer  {}\n  version   {}\n  vendor    {}\n  platform  {}\n  tile GPU  {}\n",

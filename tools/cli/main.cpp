@@ -13,7 +13,7 @@ Result<int> run(int argc, const char* const* argv) {
     switch (options->command) {
         case cli::Options::Command::Render: KACHEL_TRY(cli::render(*options)); break;
         case cli::Options::Command::View: KACHEL_TRY(cli::view(*options)); break;
-        case cli::Options::Command::Info: KACHEL_TRY(cli::info()); break;
+        case cli::Options::Command::Info: KACHEL_TRY(cli::info(*options)); break;
         case cli::Options::Command::Doctor: return cli::run_doctor(*options);
     }
     return 0;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kachel/base/rect.h"
+#include "kachel/gpu/device.h"
 #include "kachel/render/settings.h"
 #include "kachel/tile/profile.h"
 
@@ -47,6 +48,7 @@ struct Options {
     CameraOptions camera;
     std::optional<std::string> environment;
     RenderSettings settings;
+    DeviceOptions device;
     // Empty where the command line says nothing, so that a demo can choose.
     std::optional<bool> shadows;
     std::optional<bool> bloom;

@@ -50,7 +50,7 @@ Result<void> render(const Options& options) {
 
     // The driver starts while the files load. A fault in them is reported first.
     auto pending = std::async(make_stage, options);
-    Result<Engine> engine = Engine::create();
+    Result<Engine> engine = Engine::create(options.device);
     KACHEL_ASSIGN(Stage stage, pending.get());
     KACHEL_TRY(engine);
 

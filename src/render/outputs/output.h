@@ -21,6 +21,7 @@ public:
         bool is_unplugged = false;
         uint64_t epoch = 0;  ///< Changes when earlier images, and the picture in them, are gone.
         double refresh_hz = 0;
+        int quarter_turns = 0;            ///< What the screen adds to the panel's.
         bool swaps_red_and_blue = false;  ///< What is drawn to `color` as red shows as blue.
     };
 

@@ -14,7 +14,8 @@ public:
     Result<Images> acquire() override {
         KACHEL_ASSIGN(const Surface::Images images, surface_->acquire());
         if (std::exchange(color_, images.color) != images.color) ++epoch_;
-        return Images{images.size, images.color, images.depth, true, false, epoch_};
+        return Images{images.size, images.color,        images.depth, images.is_framebuffer, false, epoch_,
+                      0,           images.quarter_turns};
     }
 
     int buffer_age() override { return surface_->buffer_age(); }

@@ -31,7 +31,8 @@ WATCH_THE_API = ("tools/doctor/", "bench/doctor/", "bench/peers/raw_gles/")
 
 # The headers of graphics APIs and of back ends, and the only folders that may include them.
 CONFINED = {
-    r"(EGL|KHR)/|src/platform/": ("src/platform/", "src/gpu/gles/", *WATCH_THE_API),
+    r"src/platform/shared_library": ("src/platform/", "src/gpu/"),
+    r"(EGL|KHR)/|src/platform/(?!shared_library)": ("src/platform/", "src/gpu/gles/", *WATCH_THE_API),
     r"GLES\d?/|src/gpu/gles/": ("src/gpu/gles/", *WATCH_THE_API),
     r"vulkan/|src/gpu/vulkan/": ("src/gpu/vulkan/",),
     r"(GL|OpenGL|epoxy|glad)/": (),

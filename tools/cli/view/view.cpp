@@ -95,7 +95,9 @@ Result<void> view(const Options& options) {
     // First, so that no window flashes up for a file that does not load.
     KACHEL_ASSIGN(Stage stage, make_stage(options));
     KACHEL_ASSIGN(const std::unique_ptr<Screen> screen, open_screen(options));
-    KACHEL_ASSIGN(Engine engine, Engine::create({screen->connection()}));
+    DeviceOptions device = options.device;
+    device.connection = screen->connection();
+    KACHEL_ASSIGN(Engine engine, Engine::create(device));
     KACHEL_ASSIGN(Display display, screen->create_display(engine, stage.settings));
 
     Report report = display.start_report(options.gpu);

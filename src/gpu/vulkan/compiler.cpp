@@ -1,0 +1,101 @@
+#include "gpu/vulkan/compiler.h"
+
+#include <cstring>
+
+#include "base/fail.h"
+#include "base/native_text.h"
+#include "gpu/vulkan/compiler/interface.h"
+#include "platform/shared_library.h"
+
+#ifndef _WIN32
+#include <dlfcn.h>
+#endif
+
+namespace kachel::vulkan {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Around the program and around this library, then where it was to be installed, then wherever the system looks.
+std::vector<std::string> places_of_compiler() {
+    if (std::string named = environment_variable("KACHEL_SHADER_COMPILER"); !named.empty()) return {named};
+    std::vector<std::string> places;
+#ifndef _WIN32
+    std::error_code ignored;
+    Dl_info library{};
+    const bool is_named = dladdr(reinterpret_cast<void*>(&places_of_compiler), &library) != 0 && library.dli_fname;
+    for (const fs::path& code :
+         {fs::read_symlink("/proc/self/exe", ignored), fs::path(is_named ? library.dli_fname : "")}) {
+        if (!code.is_absolute()) continue;  // The working directory is no place to load code from.
+        for (const char* folder : {".", "kachel", KACHEL_COMPILER_FROM_PROGRAMS})
+            places.push_back(code.parent_path() / folder / KACHEL_COMPILER_NAME);
+    }
+#endif
+    places.insert(places.end(), {KACHEL_COMPILER_INSTALLED "/" KACHEL_COMPILER_NAME, KACHEL_COMPILER_NAME});
+    return places;
+}
+
+Result<decltype(&kachel_compile_1)> load_compiler() {
+    std::string reason;
+    for (const std::string& place : places_of_compiler()) {
+        const Result<SharedLibrary> module = SharedLibrary::open(place);
+        decltype(&kachel_compile_1) function = nullptr;
+        if (module && module->find("kachel_compile_1", function)) return function;
+        reason = module ? place + " is of another version" : module.error().message;
+    }
+    return fail(ErrorCode::NoDriver,
+                "Vulkan needs Kachel's shader compiler beside the program, or where KACHEL_SHADER_COMPILER says: {}",
+                reason);
+}
+
+Result<Spirv> run_compiler(const ProgramDesc& desc, const ShaderText& vertex, const ShaderText& fragment) {
+    struct Collected {
+        Spirv spirv;
+        std::string log;
+    } collected;
+    const KachelCompileOutput output{&collected,
+                                     [](void* user, bool is_fragment, const uint32_t* words, size_t count) {
+                                         Spirv& spirv = static_cast<Collected*>(user)->spirv;
+                                         (is_fragment ? spirv.fragment : spirv.vertex).assign(words, words + count);
+                                     },
+                                     [](void* user, const char* log) { static_cast<Collected*>(user)->log = log; }};
+    KACHEL_ASSIGN(const auto compiler, load_compiler());
+    switch (compiler(vertex.text().c_str(), fragment.text().c_str(), &output)) {
+        case kKachelCompiled: return std::move(collected.spirv);
+        case kKachelBadVertexShader: return vertex.compile_error(desc.vertex, collected.log);
+        case kKachelBadFragmentShader: return fragment.compile_error(desc.fragment, collected.log);
+        case kKachelDoesNotLink: break;
+    }
+    return link_error(desc, collected.log);
+}
+
+// In the cache, one stage follows the other, and `format` is the length of the first.
+
+ProgramBinary pack(const Spirv& spirv) {
+    ProgramBinary binary{uint32_t(spirv.vertex.size())};
+    for (const Bytes stage : {as_bytes(spirv.vertex), as_bytes(spirv.fragment)})
+        binary.bytes.insert(binary.bytes.end(), stage.begin(), stage.end());
+    return binary;
+}
+
+std::optional<Spirv> unpack(const std::optional<ProgramBinary>& binary) {
+    if (!binary || binary->bytes.size() / sizeof(uint32_t) <= binary->format) return {};
+    std::vector<uint32_t> words(binary->bytes.size() / sizeof(uint32_t));
+    std::memcpy(words.data(), binary->bytes.data(), words.size() * sizeof(uint32_t));
+    const auto middle = words.begin() + binary->format;
+    return Spirv{{words.begin(), middle}, {middle, words.end()}};
+}
+
+}  // namespace
+
+Result<Spirv> compile(const ProgramDesc& desc, const ShaderText& vertex, const ShaderText& fragment,
+                      const std::optional<ProgramCache>& cache) {
+    if (!cache) return run_compiler(desc, vertex, fragment);
+    const std::string sources = vertex.text() + fragment.text();
+    if (std::optional<Spirv> cached = unpack(cache->load(sources))) return *std::move(cached);
+    KACHEL_ASSIGN(Spirv spirv, run_compiler(desc, vertex, fragment));
+    cache->store(sources, pack(spirv));
+    return spirv;
+}
+
+}  // namespace kachel::vulkan

@@ -1,0 +1,221 @@
+#include "gpu/vulkan/driver.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "gpu/vulkan/enums.h"
+#include "gpu/vulkan/native_surface.h"
+
+namespace kachel::vulkan {
+namespace {
+
+constexpr const char* kStarting = "starting";
+
+struct Vendor {
+    uint32_t id;
+    const char* name;
+    bool makes_tile_gpus;
+};
+
+constexpr Vendor kVendors[] = {
+    {0x13B5, "Arm", true},      {0x5143, "Qualcomm", true}, {0x1010, "Imagination", true},
+    {0x14E4, "Broadcom", true}, {0x106B, "Apple", true},    {0x10002, "VeriSilicon", true},
+    {0x1002, "AMD", false},     {0x8086, "Intel", false},   {0x10DE, "NVIDIA", false},
+    {0x1AE0, "Google", false},  {0x10005, "Mesa", false},
+};
+
+bool has(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
+    return std::any_of(extensions.begin(), extensions.end(), [&](const auto& e) { return e.extensionName == name; });
+}
+
+VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                               VkDebugUtilsMessageTypeFlagsEXT /*type*/,
+                                               const VkDebugUtilsMessengerCallbackDataEXT* data, void* log) {
+    const bool is_error = severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
+    (*static_cast<const Log*>(log))(is_error ? LogLevel::Error : LogLevel::Warning, data->pMessage);
+    return VK_FALSE;
+}
+
+Result<void> create_messenger(Driver& driver) {
+    VkDebugUtilsMessengerCreateInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT};
+    info.messageSeverity =
+        VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
+    info.messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
+                       VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT;
+    info.pfnUserCallback = forward_message;
+    info.pUserData = &driver.options.log;
+    return check(driver.vk.CreateDebugUtilsMessengerEXT(driver.instance, &info, nullptr, &driver.messenger), kStarting);
+}
+
+Result<void> create_instance(Driver& driver) {
+    KACHEL_ASSIGN(const auto offered,
+                  enumerate<VkExtensionProperties>(kStarting, driver.vk.EnumerateInstanceExtensionProperties, nullptr));
+    std::vector<const char*> extensions;
+    if (const char* window_system = surface_extension(driver.options.connection.system))
+        extensions = {VK_KHR_SURFACE_EXTENSION_NAME, window_system};
+    for (const char* name : extensions) {
+        if (!has(offered, name)) return fail(ErrorCode::NoDriver, "no Vulkan driver has {}", name);
+    }
+    const bool reports_messages = driver.options.debug && has(offered, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    if (reports_messages) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+
+    VkApplicationInfo application{VK_STRUCTURE_TYPE_APPLICATION_INFO};
+    application.pEngineName = "Kachel";
+    application.apiVersion = VK_API_VERSION_1_3;  // The most that is used. 1.1 will do.
+    VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+    info.pApplicationInfo = &application;
+    info.enabledExtensionCount = uint32_t(extensions.size());
+    info.ppEnabledExtensionNames = extensions.data();
+    VkInstance instance = VK_NULL_HANDLE;
+    if (const VkResult result = driver.vk.CreateInstance(&info, nullptr, &instance); result != VK_SUCCESS) {
+        return fail(ErrorCode::NoDriver, "the loader found no Vulkan 1.1 driver (Debian: mesa-vulkan-drivers): {}",
+                    failure(result, kStarting).message);
+    }
+    driver.instance = instance;
+    KACHEL_TRY(driver.vk.load(instance));
+    return reports_messages ? create_messenger(driver) : Result<void>();
+}
+
+/// The first that can draw, but real hardware before a software renderer.
+Result<void> choose_gpu(Driver& driver) {
+    const Api& vk = driver.vk;
+    const auto gpus = enumerate<VkPhysicalDevice>("listing GPUs", vk.EnumeratePhysicalDevices, driver.instance);
+    if (!gpus) return fail(ErrorCode::NoDriver, "Vulkan has no GPU: {}", gpus.error().message);
+    for (VkPhysicalDevice gpu : *gpus) {
+        VkPhysicalDeviceProperties properties{};
+        vk.GetPhysicalDeviceProperties(gpu, &properties);
+        uint32_t count = 0;
+        vk.GetPhysicalDeviceQueueFamilyProperties(gpu, &count, nullptr);
+        std::vector<VkQueueFamilyProperties> families(count);
+        vk.GetPhysicalDeviceQueueFamilyProperties(gpu, &count, families.data());
+        const auto family = std::find_if(families.begin(), families.end(),
+                                         [](const auto& f) { return (f.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0; });
+        if (properties.apiVersion < VK_API_VERSION_1_1 || family == families.end()) continue;
+        const bool is_software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+        if (driver.gpu && is_software) continue;
+        driver.gpu = gpu;
+        driver.properties = properties;
+        driver.queue_family = uint32_t(family - families.begin());
+        driver.timestamp_bits = family->timestampValidBits;
+        if (!is_software) break;
+    }
+    if (!driver.gpu) return fail(ErrorCode::NoDriver, "Kachel needs a GPU that draws with Vulkan 1.1 or later");
+    vk.GetPhysicalDeviceMemoryProperties(driver.gpu, &driver.memory);
+    VkPhysicalDeviceFeatures offered{};
+    vk.GetPhysicalDeviceFeatures(driver.gpu, &offered);
+    driver.features.fullDrawIndexUint32 = offered.fullDrawIndexUint32;
+    return {};
+}
+
+Result<void> choose_extensions(Driver& driver) {
+    KACHEL_ASSIGN(
+        const auto offered,
+        enumerate<VkExtensionProperties>(kStarting, driver.vk.EnumerateDeviceExtensionProperties, driver.gpu, nullptr));
+    const auto enable = [&](const char* name) {
+        if (has(offered, name)) driver.extensions.push_back(name);
+        return has(offered, name);
+    };
+    driver.store_op_none = driver.options.optimizations.has(Optimization::Discard) &&
+                           (driver.properties.apiVersion >= VK_API_VERSION_1_3 || enable("VK_KHR_load_store_op_none") ||
+                            enable("VK_EXT_load_store_op_none") || enable("VK_QCOM_render_pass_store_ops"));
+    if (driver.options.connection.system == Connection::System::Headless) return {};
+    if (!enable(VK_KHR_SWAPCHAIN_EXTENSION_NAME))
+        return fail(ErrorCode::NoDriver, "{} cannot draw to windows", driver.properties.deviceName);
+    driver.incremental_present =
+        driver.options.optimizations.has(Optimization::Damage) && enable(VK_KHR_INCREMENTAL_PRESENT_EXTENSION_NAME);
+    return {};
+}
+
+void choose_formats(Driver& driver) {
+    constexpr VkFormatFeatureFlags kDrawable =
+        VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    for (int index = 0; index < kFormatCount; ++index) {
+        const auto format = Format(index);
+        VkFormat& chosen = driver.formats[index] = to_vk(format);
+        if (has_depth(format) && (driver.features_of(chosen) & kDrawable) == 0)
+            chosen = has_stencil(format) ? VK_FORMAT_D32_SFLOAT_S8_UINT : VK_FORMAT_D32_SFLOAT;
+        // OpenGL ES cannot draw to RGB9E5, and a graph should mean the same on both.
+        driver.capabilities.renderable_formats[index] =
+            (driver.features_of(chosen) & kDrawable) != 0 && format != Format::RGB9E5;
+    }
+}
+
+void describe(Driver& driver) {
+    const VkPhysicalDeviceProperties& properties = driver.properties;
+    const VkPhysicalDeviceLimits& limits = properties.limits;
+    Capabilities& caps = driver.capabilities;
+    const char* window_system = surface_extension(driver.options.connection.system);
+    caps.platform = window_system ? window_system : "headless";
+    caps.vendor = fmt::format("{:#x}", properties.vendorID);
+    for (const Vendor& vendor : kVendors) {
+        if (vendor.id != properties.vendorID) continue;
+        caps.vendor = vendor.name;
+        caps.is_tile_gpu = vendor.makes_tile_gpus;
+    }
+    caps.renderer = properties.deviceName;
+    caps.version = fmt::format("Vulkan {}.{}.{}, driver {:#x}", VK_API_VERSION_MAJOR(properties.apiVersion),
+                               VK_API_VERSION_MINOR(properties.apiVersion), VK_API_VERSION_PATCH(properties.apiVersion),
+                               properties.driverVersion);
+    caps.max_texture_side =
+        int(std::min({limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight}));
+    caps.max_texture_layers = int(limits.maxImageArrayLayers);
+    caps.max_volume_side = int(limits.maxImageDimension3D);
+    caps.max_samples = 4;  // Vulkan guarantees it.
+    caps.max_uniform_block_bytes = limits.maxUniformBufferRange;
+    caps.uniform_alignment = std::max<size_t>(limits.minUniformBufferOffsetAlignment, 16);
+    caps.max_instances_per_draw = INT32_MAX;
+    caps.optimizations = driver.options.optimizations;
+    caps.tile_msaa = caps.optimizations.has(Optimization::TileMsaa);
+    caps.timer_queries = driver.timestamp_bits > 0;
+
+    const VkMemoryType* types = driver.memory.memoryTypes;
+    const bool has_lazy_memory = std::any_of(types, types + driver.memory.memoryTypeCount, [](const auto& type) {
+        return (type.propertyFlags & VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT) != 0;
+    });
+    caps.fast_paths = {{"transient attachments", caps.tile_msaa},
+                       {"lazily allocated memory", caps.tile_msaa && has_lazy_memory},
+                       {"STORE_OP_NONE", driver.store_op_none},
+                       {"timestamps", caps.timer_queries},
+                       {"SPIR-V and pipeline caches", driver.spirv_cache.has_value()},
+                       {"KHR_incremental_present", driver.incremental_present}};
+}
+
+void open_caches(Driver& driver) {
+    const std::string& folder = driver.options.cache_folder;
+    if (folder.empty() || !driver.options.optimizations.has(Optimization::ProgramCache)) return;
+    const VkPhysicalDeviceProperties& gpu = driver.properties;
+    std::string identity = fmt::format("Vulkan {:x} {:x} {:x} ", gpu.vendorID, gpu.deviceID, gpu.driverVersion);
+    for (const uint8_t byte : gpu.pipelineCacheUUID) identity += fmt::format("{:02x}", byte);
+    driver.pipeline_cache.emplace(folder, identity);
+    driver.spirv_cache.emplace(folder, "SPIR-V");
+}
+
+}  // namespace
+
+Result<std::shared_ptr<const Driver>> Driver::open(const DeviceOptions& options) {
+    if (options.connection.system == Connection::System::Gbm)
+        return fail(ErrorCode::Unsupported, "the Vulkan back end cannot draw to KMS or GBM; use OpenGL ES");
+    auto driver = std::make_shared<Driver>();
+    driver->options = options;
+    KACHEL_TRY(driver->vk.load(options.vulkan_library));
+    KACHEL_TRY(create_instance(*driver));
+    KACHEL_TRY(choose_gpu(*driver));
+    KACHEL_TRY(choose_extensions(*driver));
+    choose_formats(*driver);
+    open_caches(*driver);
+    describe(*driver);
+    return driver;
+}
+
+Driver::~Driver() {
+    if (messenger) vk.DestroyDebugUtilsMessengerEXT(instance, messenger, nullptr);
+    if (vk.DestroyInstance) vk.DestroyInstance(instance, nullptr);
+}
+
+VkFormatFeatureFlags Driver::features_of(VkFormat format) const {
+    VkFormatProperties offered{};
+    vk.GetPhysicalDeviceFormatProperties(gpu, format, &offered);
+    return offered.optimalTilingFeatures;
+}
+
+}  // namespace kachel::vulkan

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "substitute.h"
+
+namespace kachel::test {
+
+inline Substitute& state() {
+    return *kachel_substitute();
+}
+
+PFN_vkVoidFunction real_function(const char* name);
+/// Null unless the pretended window system has it.
+PFN_vkVoidFunction window_function(std::string_view wanted);
+
+}  // namespace kachel::test
+
+#define KACHEL_REAL(name) reinterpret_cast<PFN_vk##name>(real_function("vk" #name))
+#define KACHEL_OFFER(name, function) \
+    if (wanted == "vk" #name) return reinterpret_cast<PFN_vkVoidFunction>(PFN_vk##name{function})

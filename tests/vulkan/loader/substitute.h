@@ -1,0 +1,60 @@
+#pragma once
+
+#define VK_NO_PROTOTYPES
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <vulkan/vulkan_core.h>
+
+namespace kachel::test {
+
+/// A Vulkan loader that stands before the real one. It notes what it is asked, fails on demand, and pretends to have
+/// what no driver here has: lazily allocated memory, and the windows of Android and Windows.
+struct Substitute {
+    // What a test sets.
+    bool has_lazy_memory = false;
+    /// Counts down with each call that can fail; the call that finds it at 0 fails with `fault`.
+    std::optional<int> calls_until_fault;
+    VkResult fault = VK_ERROR_DEVICE_LOST;
+
+    struct Window {
+        VkExtent2D size{32, 24};
+        VkSurfaceTransformFlagBitsKHR transform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR;
+        VkFormat format = VK_FORMAT_B8G8R8A8_SRGB;
+        VkResult next_acquire = VK_SUCCESS;
+        VkResult next_present = VK_SUCCESS;
+
+        // What it has seen.
+        VkStructureType surface_type{};
+        uintptr_t handle = 0;
+        int surfaces = 0;  ///< That exist.
+        std::vector<VkSwapchainCreateInfoKHR> swapchains;
+        int frames = 0;
+        std::vector<uint8_t> rgba;  ///< The last frame.
+        std::optional<VkRectLayerKHR> damage;
+    } window;
+
+    // What it has seen.
+    struct Image {
+        VkImage handle;
+        VkImageUsageFlags usage;
+        bool is_lazy = false;
+    };
+    struct Pass {
+        std::vector<VkAttachmentDescription> attachments;
+        bool resolves = false;
+        VkPipelineStageFlags held_stages = 0;  ///< Those that its dependencies make wait.
+    };
+    std::vector<Image> images;
+    std::vector<Pass> passes;
+    std::vector<VkRect2D> render_areas;
+    int vertex_stalls = 0;  ///< Barriers that make vertex work wait for fragment work.
+    int devices = 0;        ///< That exist.
+    int allocations = 0;    ///< That exist.
+    std::vector<size_t> initial_pipeline_caches;
+};
+
+}  // namespace kachel::test
+
+extern "C" kachel::test::Substitute* kachel_substitute();
