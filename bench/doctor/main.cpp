@@ -1,4 +1,5 @@
-// bench-doctor [FRAMES [ROUNDS]]: what the doctor and `apitrace trace` cost for each call. See docs/doctor-capture.md.
+// bench-doctor [FRAMES [ROUNDS [PROFILE]]]: what the doctor and `apitrace trace` cost for each call.
+// See docs/doctor-capture.md.
 
 #include <algorithm>
 #include <cstdlib>
@@ -86,19 +87,20 @@ Result<void> run_captured(const std::vector<std::string>& workload) {
     return check(outcome);
 }
 
-Result<void> run_examined(const std::vector<std::string>& workload, uint64_t& calls) {
-    KACHEL_ASSIGN(const Visit visit, examine({gpu_profiles()[0], workload}));
+Result<void> run_examined(const std::vector<std::string>& workload, const GpuProfile& gpu, uint64_t& calls) {
+    KACHEL_ASSIGN(const Visit visit, examine({gpu, workload}));
     calls = visit.calls;
     return check(visit.outcome);
 }
 
 /// Returns whether the targets are met.
-Result<bool> compare(const std::vector<std::string>& workload, int rounds) {
+Result<bool> compare(const std::vector<std::string>& workload, int rounds, std::string_view profile) {
+    KACHEL_ASSIGN(const GpuProfile gpu, find_gpu_profile(profile));
     uint64_t calls = 0;
     Contender contenders[] = {{"alone", [&] { return run_alone(workload); }},
                               {"apitrace trace", [&] { return run_traced(workload); }},
                               {"layer, records only read", [&] { return run_captured(workload); }},
-                              {"layer, records analysed", [&] { return run_examined(workload, calls); }}};
+                              {"layer, records analysed", [&] { return run_examined(workload, gpu, calls); }}};
     for (int round = 0; round < rounds; ++round) {
         for (Contender& contender : contenders) KACHEL_TRY(contender.measure());
     }
@@ -128,7 +130,8 @@ int main(int argc, char** argv) {
     // Mesa checks every call and draws nothing, so that drawing does not drown the difference.
     setenv("GALLIUM_NOOP", "1", 1);
     const int rounds = argc > 2 ? std::atoi(argv[2]) : 5;
-    const Result<bool> meets_targets = compare({WORKLOAD, argc > 1 ? argv[1] : "1000"}, std::max(rounds, 1));
+    const Result<bool> meets_targets =
+        compare({WORKLOAD, argc > 1 ? argv[1] : "1000"}, std::max(rounds, 1), argc > 3 ? argv[3] : "generic");
     if (!meets_targets) fmt::print(stderr, "bench-doctor: {}\n", meets_targets.error().message);
     return !meets_targets ? 2 : *meets_targets ? 0 : 1;
 }

@@ -157,6 +157,17 @@ SCENARIO(temporary_texture) {
     stage.draw();
 }
 
+SCENARIO(temporary_target) {
+    const GLuint color = texture(GL_RGBA8, 32, 32);
+    const GLuint target = framebuffer({{GL_COLOR_ATTACHMENT0, color}});
+    stage.clear_and_draw();
+    glDeleteFramebuffers(1, &target);
+    bind(stage.a);
+    glClear(kAll);
+    stage.draw(color);
+    glDeleteTextures(1, &color);
+}
+
 SCENARIO(many_draws) {
     stage.clear_and_draw();
     for (int draw = 0; draw < 10'001; ++draw) glDrawArrays(GL_TRIANGLES, 0, 3);
@@ -208,6 +219,19 @@ SCENARIO(texture_update) {
 }
 
 SCENARIO(copy_after_flush) {
+    stage.clear_and_draw();
+    glFlush();
+    stage.blit_to_output();
+}
+
+SCENARIO(pick) {
+    GLuint pixel = 0;
+    stage.clear_and_draw();
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &pixel);
+}
+
+SCENARIO(resolve_after_flush) {
+    bind(stage.multisampled);
     stage.clear_and_draw();
     glFlush();
     stage.blit_to_output();

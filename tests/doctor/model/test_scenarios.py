@@ -4,6 +4,8 @@ import pytest
 from harness.agreement import PROFILES, PROGRAMS, summary
 from harness.doctor import Examination, doctor
 
+IMAGE = 256 * 128 * 4
+
 # What the real drivers do: Mali, Adreno and V3D, or one for all. "/" separates passes.
 STEADY_FRAMES = {
     "no_clear": ["LS LS"],
@@ -21,6 +23,7 @@ STEADY_FRAMES = {
     "resolve_by_blit": ["4x S S / LS", "4x S S / LS", "4x SR S"],
     "resolve_and_invalidate": ["4x S / LS", "4x S / LS", "4x SR"],
     "temporary_texture": ["S S"],
+    "temporary_target": ["S / S S"],
     "many_draws": ["S S / LS LS", "S S", "S S"],
     "occlusion_query": ["S S / LS LS"],
     "awaited_fence": ["S S / LS LS"],
@@ -62,14 +65,26 @@ def test_a_split_is_blamed_on_the_call_that_made_it(scenario: str, profile: str,
     assert finding["symptom"].startswith(call)
 
 
-def test_a_copy_that_uses_no_tiles_is_still_priced() -> None:
-    image_bytes = 256 * 128 * 4
-    for profile in ("freedreno", "v3d"):
-        frame = examine("copy_after_flush", profile).report["frames"][-1]
-        assert frame["passes"][-1]["name"].endswith("(untiled)")
-        assert frame["bytes"] | {"geometry": 0} == {
-            "load": 0,
-            "store": 3 * image_bytes,
-            "sampled": image_bytes,
-            "geometry": 0,
-        }
+@pytest.mark.parametrize(
+    ("scenario", "profile", "load", "store", "sampled"),
+    [
+        ("copy_after_flush", "freedreno", 0, 3 * IMAGE, IMAGE),
+        ("copy_after_flush", "v3d", 0, 3 * IMAGE, IMAGE),
+        ("resolve_after_flush", "v3d", 4 * IMAGE, 9 * IMAGE, 0),
+        ("pick", "panfrost", 0, 2 * IMAGE + 4, 4),
+    ],
+)
+def test_the_drivers_own_copies_are_priced(scenario: str, profile: str, load: int, store: int, sampled: int) -> None:
+    moved = examine(scenario, profile).report["frames"][-1]["bytes"]
+    assert (moved["load"], moved["store"], moved["sampled"]) == (load, store, sampled)
+
+
+@pytest.mark.parametrize("profile", PROFILES.values())
+def test_memory_is_flat(profile: str) -> None:
+    def kilobytes_after(frames: int) -> int:
+        """The doctor's heap, as its last child sees it."""
+        script = f"{PROGRAMS} temporary_target {frames} && grep RssAnon /proc/$PPID/status"
+        output = doctor("--gpu", profile, "--", "sh", "-c", script, env={"LP_NO_RAST": "1"}).stdout
+        return int(output.partition("RssAnon:")[2].split()[0])
+
+    assert kilobytes_after(6000) < kilobytes_after(2000) + 200

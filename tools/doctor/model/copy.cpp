@@ -60,7 +60,9 @@ void Copy::describe(const Event& event, Pass& pass) const {
     part.area = to;
     // A copy to a part of an image is taken to keep the rest for a reason.
     part.defined = blit ? blit->defined : fills_destination() ? 0 : aspects;
-    part.source = lone_target(source.image, aspects);
+    Image read = source.image;
+    if (fills_destination()) read.size = from.size();  // A partial pass is priced by its share of its inputs already.
+    part.source = lone_target(read, aspects);
     part.source_area = from;
     part.source_aspects = part.aspects = aspects;
     part.is_one_to_one = blit ? blit->is_one_to_one : from == to;

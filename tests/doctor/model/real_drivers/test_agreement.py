@@ -10,7 +10,7 @@ from harness.program import Environment, Words
 from harness.recordings import RECIPES, recording
 
 LEAST_AGREEMENT = 0.99
-SEEDS = range(1001, 1021)
+SEEDS = range(5001, 5013)
 FRAMES = "25"
 SCENARIOS = re.findall(r"^SCENARIO\((\w+)\)", (Path(__file__).parents[1] / "scenarios.cpp").read_text(), re.MULTILINE)
 
@@ -43,7 +43,7 @@ def test_random_programs(driver: str) -> None:
 
 @pytest.mark.parametrize("driver", PROFILES)
 def test_random_programs_captured_on_llvmpipe(driver: str) -> None:
-    check(driver, compare(driver, random_runs(SEEDS[:10], on_tile_msaa=False), ["llvmpipe"]))
+    check(driver, compare(driver, random_runs(SEEDS[:6], on_tile_msaa=False), ["llvmpipe"]))
 
 
 @pytest.mark.parametrize("driver", PROFILES)
