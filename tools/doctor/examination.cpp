@@ -70,6 +70,7 @@ public:
         results_.calls += tracker_.calls();
         std::vector<Diagnosis> diagnoses = ledger_.diagnoses();
         std::vector<Symbols::Lookup> lookups;
+        lookups.reserve(diagnoses.size());
         for (Diagnosis& diagnosis : diagnoses)
             lookups.push_back({diagnosis.origin.site, diagnosis.origin.ordinal, &diagnosis.finding.call});
         if (!options_.is_replay) symbols_.resolve(lookups);
