@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from harness.doctor import doctor, on_driver
 from harness.program import BUILD, ROOT, Environment, run
 
@@ -55,7 +56,7 @@ def tiled_passes(frame: dict[str, Any]) -> list[Pass]:
 def summary(frame: dict[str, Any]) -> list[str]:
     """For each pass, how its colours and then its depth-stencil move. Sorted, as drivers reorder passes."""
     return sorted(
-        "4x " * each.size.endswith("x4") + " ".join(letters for _, letters in each.moves) for each in tiled_passes(frame)
+        "4x " * each.size.endswith("x4") + " ".join(move for _, move in each.moves) for each in tiled_passes(frame)
     )
 
 
@@ -129,4 +130,4 @@ class Agreement:
                 lonely.append((place, "driver", index, each))
         lonely += [(place, "model", index, each) for place, index, each in spare]
         self.wrong += sum(each.decisions for *_, each in lonely)
-        self.differences += [f"{label} only the {side}, pass {index}: {each}" for _, side, index, each in sorted(lonely)]
+        self.differences += [f"{label} only the {side}, pass {i}: {each}" for _, side, i, each in sorted(lonely)]
