@@ -33,28 +33,44 @@ std::vector<Review::Suppression> suppress(std::vector<Finding>& findings, const 
     return suppressions;
 }
 
-/// A finding is known by its rule and object. Where several share those, equal symptoms pair first, then rank.
+/// "texture 3 'sky'" without its 3, which changes when the program makes one more texture before it.
+std::string without_number(std::string object) {
+    const auto label = std::find(object.begin(), object.end(), '\'');
+    object.erase(std::remove_if(object.begin(), label, [](char c) { return c >= '0' && c <= '9'; }), label);
+    return object;
+}
+
+enum class Likeness { SameSymptom, SameObject, Renumbered };
+
+bool is_alike(const Baseline::Entry& entry, const Finding& finding, Likeness likeness) {
+    const bool has_label = entry.object.find('\'') != std::string::npos;
+    if (likeness == Likeness::Renumbered)
+        return has_label || change_of(entry.bytes_per_frame, finding.bytes_per_frame).status == Status::Known;
+    return entry.object == tile::valid_utf8(finding.object) &&
+           (likeness == Likeness::SameObject || entry.symptom == tile::valid_utf8(finding.symptom));
+}
+
+/// A finding is known by its rule and object. The likest pair first, then by rank.
 Review::Comparison compare(const Report& report, const Baseline& baseline, const std::vector<const Rule*>& suppressed) {
     using Key = std::pair<std::string_view, std::string>;
     std::multimap<Key, const Baseline::Entry*> unpaired;
     for (const Baseline::Entry& entry : baseline.findings) {
         const auto hides_it = [&](const Rule* rule) { return rule->name == entry.rule; };
         if (std::none_of(suppressed.begin(), suppressed.end(), hides_it))
-            unpaired.emplace(Key{entry.rule, entry.object}, &entry);
+            unpaired.emplace(Key{entry.rule, without_number(entry.object)}, &entry);
     }
 
     Review::Comparison comparison;
     comparison.traffic = change_of(baseline.steady_bytes, report.frames.steady_mean().total());
     comparison.changes.resize(report.findings.size());
-    for (const bool needs_same_symptom : {true, false}) {
+    for (const Likeness likeness : {Likeness::SameSymptom, Likeness::SameObject, Likeness::Renumbered}) {
         for (size_t index = 0; index < report.findings.size(); ++index) {
             if (comparison.changes[index].status != Status::New) continue;
             const Finding& finding = report.findings[index];
-            const std::string symptom = tile::valid_utf8(finding.symptom);
-            const auto [first, last] = unpaired.equal_range({finding.rule->name, tile::valid_utf8(finding.object)});
-            const auto pair = std::find_if(first, last, [&](const auto& entry) {
-                return !needs_same_symptom || entry.second->symptom == symptom;
-            });
+            const auto [first, last] =
+                unpaired.equal_range({finding.rule->name, without_number(tile::valid_utf8(finding.object))});
+            const auto pair = std::find_if(
+                first, last, [&](const auto& entry) { return is_alike(*entry.second, finding, likeness); });
             if (pair == last) continue;
             comparison.changes[index] = change_of(pair->second->bytes_per_frame, finding.bytes_per_frame);
             unpaired.erase(pair);

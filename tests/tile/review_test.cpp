@@ -99,6 +99,15 @@ TEST(Baseline, PairsFindingsOfOneObjectByTheirSymptoms) {
     EXPECT_THAT(statuses(review), ElementsAre(Status::New, Status::Known));
 }
 
+TEST(Baseline, KnowsAnObjectWhoseNumberHasChanged) {
+    const Policy policy = against(report_with({store_of("texture 3 'sky 1'", 1000), store_of("texture 4", 500)}));
+    Report report =
+        report_with({store_of("texture 9", 700), store_of("texture 4 'sky 2'", 1000),
+                     store_of("texture 5 'sky 1'", 2000), store_of("texture 6", 500), store_of("texture 7", 500)});
+    EXPECT_THAT(statuses(apply_policy(report, policy)),
+                ElementsAre(Status::New, Status::New, Status::Grown, Status::Known, Status::New));
+}
+
 TEST(Baseline, NeitherSuppressingNorCrashingFixesAnything) {
     Policy policy = against(report_with({store_of("a", 1000)}));
     Report crashed = report_with({});
