@@ -140,6 +140,34 @@ TEST_F(VulkanCalls, WhatWasDiscardedIsNotLoaded) {
                                              {VK_ATTACHMENT_LOAD_OP_DONT_CARE, VK_ATTACHMENT_STORE_OP_DONT_CARE}}));
 }
 
+TEST_F(VulkanCalls, SamplesSurviveFromPassToPassOnTheirWayToAWindowWithBlueFirst) {
+    const NativeWindow window = NativeWindow::android(&driver);
+    driver.window.size = {kSize.width, kSize.height};
+    DeviceOptions options = substituted();
+    options.connection = window.connection;
+    start(options);
+    const std::unique_ptr<Surface> surface = *device->create_surface(window);
+    const Texture samples = attachment(Format::SRGB8_A8, 4);
+    const Texture average = attachment(Format::SRGB8_A8);
+    const Target to_texture = *device->create_target({{{{samples}}}, {}, {{{average}}}});
+    const Target unresolved = target(samples);
+    const Target to_window = *device->create_target({{{{samples}}}, {}, {{{surface->acquire()->color}}}});
+    PassOps ops;
+    ops.colors[0].clear.color = to_vec4(kRed);
+    Queue& own = surface->queue();
+    ASSERT_TRUE(succeeded(own.begin_frame()));
+    own.begin_pass(unresolved, ops);
+    own.end_pass();
+    ops.colors[0].load = LoadOp::Load;
+    own.begin_pass(to_window, ops);
+    own.end_pass();
+    surface->present();
+    ASSERT_TRUE(succeeded(own.end_frame()));
+    EXPECT_EQ(corners_of({kSize, driver.window.rgba}), all(kRed));
+    EXPECT_TRUE(failed_with(pass(to_texture, [] {}), "cannot also resolve into a texture"));
+    EXPECT_TRUE(failed_with(pass(to_window, [] {}), "another queue's window"));
+}
+
 TEST_F(VulkanCalls, VerticesWaitForAnEarlierPassOnlyIfTheyReadIt) {
     start(substituted());
     const ShaderFile reading_fragments{

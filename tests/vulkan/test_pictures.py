@@ -9,9 +9,9 @@ from corpus import find, in_corpus, needs_corpus, read_json, unsupported
 from drivers import POISON, on
 from harness.pictures import Picture, differences, max_difference, share_drawn
 from harness.program import Drawing, Environment, Words, draw
-from validation import assert_valid, layer_environment
+from validation import LAVAPIPE, assert_valid, layer_environment
 
-DRIVERS = {"lavapipe": on("llvmpipe"), "swiftshader": on("swiftshader")}
+DRIVERS = {"lavapipe": LAVAPIPE, "swiftshader": on("swiftshader")}
 # In levels of 255.
 EDGE = 16
 MEAN_LIMIT = 1

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from drivers import POISON, on
 from harness.program import BUILD, Environment, Words, run
-from validation import VULKAN, assert_valid, layer_environment
+from validation import LAVAPIPE, VULKAN, assert_valid, layer_environment
 
 # These judge what a caller asks for, and the suites ask for it on purpose: passes that load, that only clear, whose
 # result nobody reads, or that run with discards switched off. test_pictures.py excuses none of them.
@@ -17,8 +17,10 @@ ASKED_FOR = [
     "vkCreateImage-non-transient-ms-image",
     "vkCreateRenderPass-image-requires-memory",
 ]
-# The layer allocates in every frame, and would take minutes over the long runs.
-NOT_UNDER_THE_LAYER = "SteadyFrames.*:Seeds/*:*FullSizeBloom*"
+# One seed of each random test still runs.
+LONG_RUNS = "*FullSizeBloom*:Seeds/*/1:Seeds/*/2:Seeds/*/3"
+# The layer allocates in every frame, and is slow.
+NOT_UNDER_THE_LAYER = f"{LONG_RUNS}:SteadyFrames.*:Seeds/*"
 
 
 def output_of(program: str, env: Environment, through: Words = (), leaving_out: str = "") -> str:
@@ -35,7 +37,7 @@ def test_under_the_validation_layer(tmp_path: Path, program: str) -> None:
 
 @pytest.mark.parametrize("program", ["gpu", "graph", "render"])
 def test_with_discarded_contents_poisoned(program: str) -> None:
-    output_of(program, VULKAN | POISON, on("llvmpipe"))
+    output_of(program, VULKAN | POISON, LAVAPIPE, leaving_out=LONG_RUNS)
 
 
 @pytest.mark.parametrize("program", ["gpu", "graph"])

@@ -5,9 +5,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from harness.program import Environment
+from drivers import on
+from harness.program import BUILD, Environment
 
 VULKAN = {"KACHEL_BACKEND": "vulkan"}
+# The one that can poison. Most of a test's time would go on compiling the same shaders again.
+LAVAPIPE = [*on("llvmpipe"), "env", "MESA_SHADER_CACHE_DISABLE=false", f"MESA_SHADER_CACHE_DIR={BUILD}/lavapipe-cache"]
 
 CHECKS = [
     "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",

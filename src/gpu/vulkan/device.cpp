@@ -76,6 +76,7 @@ public:
     Result<Target> create_target(const TargetDesc& desc) override {
         const std::lock_guard lock(*gpu_);
         KACHEL_TRY(validate(desc, *this));
+        KACHEL_TRY(gpu_->inside([&](Gpu& gpu) { return match_resolve_formats(gpu, desc); }));
         int slot = 0;
         while (!image_at(desc, slot).texture) ++slot;
         const TextureImage first = image_at(desc, slot);

@@ -18,7 +18,11 @@ bool VulkanQueue::check_target(const TargetRecord& target) {
         const TextureRecord& texture = records_.textures[handle];
         if (!is_at_hand(texture) || !check_attachment(target.desc, texture.desc, ops_at(pass_.ops, slot))) return false;
         if (slot == kDepthSlot || !target.desc.resolves[slot].texture) continue;
-        if (!is_at_hand(records_.textures[target.desc.resolves[slot].texture])) return false;
+        const TextureRecord& resolve = records_.textures[target.desc.resolves[slot].texture];
+        if (!is_at_hand(resolve)) return false;
+        if (resolve.live.format != texture.live.format)
+            return refuse(invalid("target '{}': samples that resolve into a window cannot also resolve into a texture",
+                                  target.desc.label));
     }
     return true;
 }

@@ -36,13 +36,13 @@ struct TextureRecord {
     Source source;
     /// For the stand-in of a swapchain's images: the only queue that can draw to it.
     const Queue* window_queue = nullptr;
+    /// For samples: the format of what they resolve into, as a window may have its channels in another order.
+    std::optional<VkFormat> resolve_format;
     struct Live {
         VkFormat format = VK_FORMAT_UNDEFINED;
         VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
         Owned<VkImage> image;
-        Owned<VkImageView> view;  ///< Empty for whatever cannot be sampled.
-        /// For samples that resolve into a window whose channels are in another order.
-        Owned<VkImage> reordered_image;
+        Owned<VkImageView> view;                  ///< Empty for whatever cannot be sampled.
         VkPipelineStageFlags reading_stages = 0;  ///< Those that have sampled it so far.
         bool is_undefined = false;                ///< It is new or was discarded, so there is nothing in it to load.
         Serial drawn_in = 0;

@@ -25,17 +25,14 @@ struct Attachment {
 class Attachments {
 public:
     Attachments(Records& records, const TargetDesc& desc) {
-        const auto add = [&](TextureImage image, int slot, TextureImage format_of, bool is_resolve) {
-            const VkFormat format = records.textures[format_of.texture].live.format;
-            list_[count_++] = {&records.textures[image.texture], image, slot, is_resolve, format};
+        const auto add = [&](TextureImage image, int slot, bool is_resolve) {
+            if (!image.texture) return;
+            TextureRecord& texture = records.textures[image.texture];
+            list_[count_++] = {&texture, image, slot, is_resolve, texture.live.format};
         };
-        const auto resolves = [&](int slot) { return slot != kDepthSlot && desc.resolves[slot].texture; };
-        for (int slot = 0; slot <= kDepthSlot; ++slot) {
-            const TextureImage image = image_at(desc, slot);
-            if (image.texture) add(image, slot, resolves(slot) ? desc.resolves[slot] : image, false);
-        }
+        for (int slot = 0; slot <= kDepthSlot; ++slot) add(image_at(desc, slot), slot, false);
         for (int slot = 0; slot < kMaxColorAttachments; ++slot) {
-            if (desc.colors[slot].texture && resolves(slot)) add(desc.resolves[slot], slot, desc.resolves[slot], true);
+            if (desc.colors[slot].texture) add(desc.resolves[slot], slot, true);
         }
     }
 
@@ -121,21 +118,12 @@ Result<Owned<VkRenderPass>> make_render_pass(Context& context, const TargetDesc&
     return context.make(context.vk().CreateRenderPass, context.vk().DestroyRenderPass, info, kMaking);
 }
 
-Result<VkImage> image_of(Context& context, const Attachment& attachment) {
-    TextureRecord::Live& live = attachment.texture->live;
-    if (!live.window_images.empty()) return live.window_images[live.window_index];
-    if (attachment.format == live.format) return live.image.get();
-    if (!live.reordered_image) {
-        KACHEL_ASSIGN(live.reordered_image, make_image(context, attachment.texture->desc, attachment.format));
-    }
-    return live.reordered_image.get();
-}
-
 Result<Owned<VkFramebuffer>> make_framebuffer(Context& context, TargetRecord& target, const Attachments& attachments,
                                               VkRenderPass pass) {
     std::vector<VkImageView> views;
     for (const Attachment& attachment : attachments) {
-        KACHEL_ASSIGN(VkImage image, image_of(context, attachment));
+        const TextureRecord::Live& live = attachment.texture->live;
+        VkImage image = live.image ? live.image.get() : live.window_images[live.window_index];
         const VkImageSubresourceRange range{aspects_of(attachment.format), uint32_t(attachment.image.level), 1,
                                             uint32_t(attachment.image.layer), 1};
         KACHEL_ASSIGN(auto view, make_view(context, image, VK_IMAGE_VIEW_TYPE_2D, attachment.format, range));

@@ -56,8 +56,6 @@ Result<void> allocate_and_fill(Gpu& gpu, Record& record) {
     return {};
 }
 
-}  // namespace
-
 Result<Owned<VkImage>> make_image(Context& context, const TextureDesc& desc, VkFormat format) {
     constexpr const char* kDoing = "making a texture";
     const Api& vk = context.vk();
@@ -85,6 +83,8 @@ Result<Owned<VkImage>> make_image(Context& context, const TextureDesc& desc, VkF
     return image;
 }
 
+}  // namespace
+
 Result<Owned<VkImageView>> make_view(Context& context, VkImage image, VkImageViewType type, VkFormat format,
                                      const VkImageSubresourceRange& range) {
     const VkImageViewCreateInfo info{
@@ -101,7 +101,7 @@ Result<void> allocate(Gpu& gpu, TextureRecord& texture) {
     if (texture.window_queue) return {};
     const TextureDesc& desc = texture.desc;
     Context& context = gpu.context();
-    TextureRecord::Live live{gpu.driver().formats[size_t(desc.format)]};
+    TextureRecord::Live live{texture.resolve_format.value_or(gpu.driver().formats[size_t(desc.format)])};
     live.layout = is_only_drawn_to(desc) ? attachment_layout(desc) : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
     KACHEL_ASSIGN(live.image, make_image(context, desc, live.format));
     if (!is_only_drawn_to(desc)) {
@@ -170,6 +170,22 @@ Result<void> realize(Gpu& gpu, SamplerRecord& sampler) {
     const Api& vk = gpu.context().vk();
     KACHEL_ASSIGN(sampler.live.sampler,
                   gpu.context().make(vk.CreateSampler, vk.DestroySampler, info, "making a sampler"));
+    return {};
+}
+
+Result<void> match_resolve_formats(Gpu& gpu, const TargetDesc& target) {
+    Records& records = gpu.records();
+    for (int slot = 0; slot < kMaxColorAttachments; ++slot) {
+        if (!target.colors[slot].texture || !target.resolves[slot].texture) continue;
+        TextureRecord& samples = records.textures[target.colors[slot].texture];
+        const VkFormat format = records.textures[target.resolves[slot].texture].live.format;
+        if (format == samples.live.format || format == VK_FORMAT_UNDEFINED) continue;
+        samples.resolve_format = format;
+        KACHEL_TRY(allocate(gpu, samples));
+        records.targets.for_each([&](TargetHandle, TargetRecord& other) {
+            if (draws_to(other.desc, target.colors[slot].texture)) other.live = {};
+        });
+    }
     return {};
 }
 

@@ -26,7 +26,9 @@ inline Result<void> allocate_once(Gpu& gpu, Gpu& /*context*/, TextureRecord& tex
 /// Gives a buffer storage of at least `size` bytes that the GPU is not using.
 Result<void> replace_storage(Gpu& gpu, BufferRecord& buffer, size_t size);
 
-Result<Owned<VkImage>> make_image(Context& context, const TextureDesc& desc, VkFormat format);
+/// Makes the target's samples again if they are not in the format of what they resolve into.
+Result<void> match_resolve_formats(Gpu& gpu, const TargetDesc& target);
+
 Result<Owned<VkImageView>> make_view(Context& context, VkImage image, VkImageViewType type, VkFormat format,
                                      const VkImageSubresourceRange& range);
 
