@@ -34,7 +34,7 @@ Result<void> add_inputs(ProgramCode& code, const ProgramDesc& desc, const Shader
         auto input =
             std::find_if(inputs.begin(), inputs.end(), [&](const auto& i) { return i.slot >= declared->slot; });
         if (input == inputs.end() || input->slot != declared->slot)
-            input = inputs.insert(input, {{declared->group, declared->slot, 0, resource.name}});
+            input = inputs.insert(input, ProgramInput{{declared->group, declared->slot, 0, resource.name}});
         input->size = std::max(input->size, resource.size);
         input->stages |= flag;
         input->type = resource.texture.value_or(TextureType::Flat);
