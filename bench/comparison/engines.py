@@ -20,13 +20,15 @@ class Engine:
     lacks: Sequence[str] = ()  # Words of the workloads that it cannot draw.
     is_gles: bool = True  # The doctor and the tile drivers take nothing else.
     loads_gltf: bool = True
+    counted_frames: tuple[int, int] = (4, 3)  # Under Valgrind: to warm up, and to count.
     libraries: str = ""  # What the names of its own shared libraries contain.
 
     def draws(self, workload: str) -> bool:
         return workload[0] in self.scenes and not set(workload.split()) & set(self.lacks)
 
 
-KACHEL = Engine("Kachel", BUILD / "bin/bench-workloads")
+# It sorts again in every eighth frame of motion. The peers do the same work in each, and take far longer.
+KACHEL = Engine("Kachel", BUILD / "bin/bench-workloads", counted_frames=(4, 16))
 RAW_GLES = Engine("Raw GLES", BUILD / "peers/debian/peer-raw-gles", scenes="BC", lacks=["idle"])
 
 QT = {"QT_QPA_PLATFORM": "xcb", "QT_XCB_GL_INTEGRATION": "xcb_egl"}
@@ -49,6 +51,7 @@ PEERS = [
         environment={"MESA_EXTENSION_OVERRIDE": "-GL_EXT_shader_framebuffer_fetch"},
         lacks=["inst", "idle"],
         is_gles=False,
+        counted_frames=(2, 1),  # With 10,000 objects it crashes after a few.
         libraries="/libfilament",
     ),
 ]

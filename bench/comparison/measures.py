@@ -103,9 +103,8 @@ def idle_frames(trial: Trial) -> Figure:
 
 
 def million_instructions(trial: Trial, driver: str = "") -> Figure:
-    # Kachel sorts again every eighth frame of motion. The peers do the same work in each, and take far longer.
-    frames = 16 if trial.engine is KACHEL else 3
-    env = {"WARM": "4", "FRAMES": str(frames), "QSG_RENDER_LOOP": "basic"}
+    warm, frames = trial.engine.counted_frames
+    env = {"WARM": str(warm), "FRAMES": str(frames), "QSG_RENDER_LOOP": "basic"}
     env |= {"HEADLESS": "1", "GALLIUM_THREAD": "0"} if driver else {"GALLIUM_NOOP": "1"}
     counts = trial.folder / "callgrind"
     callgrind = ["valgrind", "--tool=callgrind", "--instr-atstart=no", f"--callgrind-out-file={counts}"]

@@ -65,7 +65,7 @@ ROWS = [
     Row("A, nothing changes", "frames", "A msaa idle", measures.idle_frames, is_charted=False, tries_every_setup=False),
     *(cpu_row(title, workload) for title, workload in CROWDS.items()),
     cpu_row("B, the camera moves, instanced by hand", "B inst camera", is_charted=False),
-    cpu_row("B, all move, instanced by hand", "B inst all", is_charted=False),
+    cpu_row("B, all move, instanced by hand", "B inst all"),
     *(
         Row(
             f"{title}, on {name}'s driver",
