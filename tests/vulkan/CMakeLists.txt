@@ -4,7 +4,7 @@ target_compile_options(substitute-vulkan PRIVATE -O0)
 target_include_directories(substitute-vulkan SYSTEM PRIVATE ${KACHEL_VULKAN_INCLUDE_DIR})
 target_link_libraries(substitute-vulkan PRIVATE ${CMAKE_DL_LIBS})
 
-kachel_add_tests(vulkan LABEL slow
+kachel_add_tests(vulkan
   LAYERS base tile platform geometry image gpu graph scene render test_gpu SOURCES calls_test.cpp displays_test.cpp)
 target_compile_definitions(test-vulkan PRIVATE KACHEL_SUBSTITUTE_LOADER="$<TARGET_FILE:substitute-vulkan>")
 add_dependencies(test-vulkan substitute-vulkan)

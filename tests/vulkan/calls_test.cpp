@@ -206,8 +206,8 @@ TEST_F(VulkanCalls, ResourcesShareBlocksOfMemoryAndGiveThemBack) {
 TEST_F(VulkanCalls, ManyUploadsBeforeAFrameDoNotPileUp) {
     start(substituted());
     const Source source(texels(std::vector<Color>(1024 * 1024, kGreen)));
-    std::vector<Texture> textures;
-    for (int count = 0; count < 32; ++count) textures.push_back(*device->create_texture({{1024, 1024}}, source));
+    std::vector<Texture> textures(32);
+    for (Texture& texture : textures) texture = *device->create_texture({{1024, 1024}}, source);
     EXPECT_LT(driver.allocations, 16 + 8) << "16 blocks hold the textures, and as many would hold their bytes";
     EXPECT_EQ(corners(textures.front()), all(kGreen));
     EXPECT_EQ(corners(textures.back()), all(kGreen));

@@ -164,6 +164,7 @@ TEST_F(VulkanDisplays, ALostOrOutdatedWindowIsReplacedAndNothingElse) {
             EXPECT_EQ(driver.window.swapchains.size() - before, result == VK_SUBOPTIMAL_KHR ? 0U : 1U);
         }
     }
+    EXPECT_EQ(driver.window.surfaces_made, 3) << "the first, and one for each that was lost";
     EXPECT_EQ(recoveries, 0);
 }
 

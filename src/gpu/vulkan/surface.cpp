@@ -16,7 +16,6 @@ public:
     ~VulkanSurface() override { close(); }
 
     Result<void> open() {
-        if (is_lost_) close();
         if (surface_) return {};
         KACHEL_ASSIGN(surface_, create_native_surface(driver_.vk, driver_.instance, window_));
         VkBool32 can_show = VK_FALSE;
@@ -33,7 +32,12 @@ public:
 
     Result<Images> acquire() override {
         if (window_.handle == 0) return Images();
-        return retry_after_loss([&] { return noting_loss(update()); });
+        // A failed frame only makes the swapchain out of date. If the surface has gone too, that shows here.
+        return retry_after_loss([&] {
+            Result<Images> images = update();
+            if (!images && images.error().code == ErrorCode::SurfaceLost) close();
+            return images;
+        });
     }
 
     int buffer_age() override { return swapchain_ ? swapchain_->age() : 0; }
@@ -51,13 +55,6 @@ public:
     }
 
 private:
-    /// An out-of-date swapchain is rare enough to be treated like a lost surface.
-    template <class T>
-    Result<T> noting_loss(Result<T> result) {
-        is_lost_ |= !result && result.error().code == ErrorCode::SurfaceLost;
-        return result;
-    }
-
     void drop_swapchain() {
         const std::lock_guard lock(gpu_);
         color_ = {};
@@ -67,7 +64,6 @@ private:
     void close() {
         drop_swapchain();
         if (surface_) driver_.vk.DestroySurfaceKHR(driver_.instance, std::exchange(surface_, VK_NULL_HANDLE), nullptr);
-        is_lost_ = false;
     }
 
     Result<Images> update() {
@@ -99,9 +95,9 @@ private:
     }
 
     Result<void> take_image() override {
-        if (!swapchain_ || is_lost_) return fail(ErrorCode::SurfaceLost, "the window has no surface");
+        if (!swapchain_) return fail(ErrorCode::SurfaceLost, "the window has no surface");
         if (generation_ != gpu_.generation()) return Losses::loss();
-        return gpu_.note_loss(noting_loss(swapchain_->take_image()), generation_);
+        return gpu_.note_loss(swapchain_->take_image(), generation_);
     }
 
     Result<void> begin(VkCommandBuffer commands) override {
@@ -116,7 +112,7 @@ private:
         return swapchain_->finish(std::exchange(presents_, false) && has_succeeded);
     }
 
-    Result<void> show() override { return noting_loss(swapchain_->show(damage_)); }
+    Result<void> show() override { return swapchain_->show(damage_); }
 
     Device& device_;
     Gpu& gpu_;
@@ -124,7 +120,6 @@ private:
     NativeWindow window_;
     VulkanQueue queue_;
     VkSurfaceKHR surface_ = VK_NULL_HANDLE;
-    bool is_lost_ = false;
     std::unique_ptr<Swapchain> swapchain_;
     uint64_t generation_ = 0;  ///< Of the swapchain.
     Texture color_;

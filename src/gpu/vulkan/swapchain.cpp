@@ -107,6 +107,7 @@ Result<void> Swapchain::note(VkResult result, const char* while_doing) {
 }
 
 Result<void> Swapchain::take_image() {
+    if (is_out_of_date_) return failure(VK_ERROR_OUT_OF_DATE_KHR, "beginning a frame");
     if (has_image_) return {};
     VkSemaphore available = available_[taken_ % available_.size()].get();
     const VkResult result = context_->vk().AcquireNextImageKHR(

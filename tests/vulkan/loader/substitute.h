@@ -29,6 +29,8 @@ struct Substitute {
         VkStructureType surface_type{};
         uintptr_t handle = 0;
         int surfaces = 0;  ///< That exist.
+        int surfaces_made = 0;
+        bool is_lost = false;
         std::vector<VkSwapchainCreateInfoKHR> swapchains;
         int frames = 0;
         std::vector<uint8_t> rgba;  ///< The last frame.

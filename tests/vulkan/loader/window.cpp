@@ -24,6 +24,13 @@ Swapchain& from(VkSwapchainKHR handle) {
     return *reinterpret_cast<Swapchain*>(handle);
 }
 
+/// A surface that is lost stays so.
+VkResult take(VkResult& next) {
+    state().window.is_lost |= next == VK_ERROR_SURFACE_LOST_KHR;
+    const VkResult result = std::exchange(next, VK_SUCCESS);
+    return state().window.is_lost ? VK_ERROR_SURFACE_LOST_KHR : result;
+}
+
 // As in vulkan_android.h and vulkan_win32.h.
 struct AndroidInfo {
     VkStructureType type;
@@ -47,6 +54,8 @@ VkResult create_surface(VkInstance /*instance*/, const Info* info, const VkAlloc
     window.handle = reinterpret_cast<uintptr_t>(info->window);
     if (window.surfaces > 0) return VK_ERROR_NATIVE_WINDOW_IN_USE_KHR;
     ++window.surfaces;
+    ++window.surfaces_made;
+    window.is_lost = false;
     *made = reinterpret_cast<VkSurfaceKHR>(&window);
     return VK_SUCCESS;
 }
@@ -62,6 +71,7 @@ VkResult describe_support(VkPhysicalDevice /*gpu*/, uint32_t /*family*/, VkSurfa
 }
 
 VkResult describe_surface(VkPhysicalDevice /*gpu*/, VkSurfaceKHR /*surface*/, VkSurfaceCapabilitiesKHR* capabilities) {
+    if (state().window.is_lost) return VK_ERROR_SURFACE_LOST_KHR;
     *capabilities = {2, kImages, state().window.size};
     capabilities->currentTransform = state().window.transform;
     capabilities->supportedCompositeAlpha = VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR;
@@ -120,7 +130,7 @@ VkResult list_images(VkDevice /*device*/, VkSwapchainKHR handle, uint32_t* count
 
 VkResult acquire(VkDevice /*device*/, VkSwapchainKHR handle, uint64_t /*timeout*/, VkSemaphore semaphore,
                  VkFence /*fence*/, uint32_t* index) {
-    const VkResult result = std::exchange(state().window.next_acquire, VK_SUCCESS);
+    const VkResult result = take(state().window.next_acquire);
     if (result < VK_SUCCESS) return result;
     *index = from(handle).next++ % kImages;
     VkSubmitInfo signal{VK_STRUCTURE_TYPE_SUBMIT_INFO};
@@ -154,7 +164,7 @@ VkResult present(VkQueue queue, const VkPresentInfoKHR* info) {
     KACHEL_REAL(QueueSubmit)(queue, 1, &wait, VK_NULL_HANDLE);
     KACHEL_REAL(QueueWaitIdle)(queue);
     Substitute::Window& window = state().window;
-    const VkResult result = std::exchange(window.next_present, VK_SUCCESS);
+    const VkResult result = take(window.next_present);
     if (result < VK_SUCCESS) return result;
     ++window.frames;
     window.rgba = pixels_of(from(*info->pSwapchains), *info->pImageIndices);
