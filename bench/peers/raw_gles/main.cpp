@@ -75,7 +75,8 @@ Matrix view_projection(const Workload& workload, int frame) {
 GLuint make_program(const std::string& defines) {
     const GLuint program = glCreateProgram();
     for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
-        const char* parts[] = {"#version 300 es\n", defines.c_str(), stage == GL_VERTEX_SHADER ? kVertexShader : kFragmentShader};
+        const char* parts[] = {"#version 300 es\n", defines.c_str(),
+                               stage == GL_VERTEX_SHADER ? kVertexShader : kFragmentShader};
         const GLuint shader = glCreateShader(stage);
         glShaderSource(shader, 3, parts, nullptr);
         glCompileShader(shader);
@@ -121,7 +122,8 @@ GLuint make_texture(const Material& material) {
     if (material.texture.empty()) return texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, kTextureSize, kTextureSize, 0, GL_RGBA, GL_UNSIGNED_BYTE, material.texture.data());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, kTextureSize, kTextureSize, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 material.texture.data());
     glGenerateMipmap(GL_TEXTURE_2D);
     return texture;
 }
@@ -145,8 +147,11 @@ public:
 
     void draw(int frame) {
         if (workload_.motion == "all") {
-            for (size_t i = 0; i < order_.size(); ++i) instances_[i].world = translation(workload_.position(order_[i], frame));
-            if (instanced_) glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(instances_.size() * sizeof(Instance)), instances_.data(), GL_DYNAMIC_DRAW);
+            for (size_t i = 0; i < order_.size(); ++i)
+                instances_[i].world = translation(workload_.position(order_[i], frame));
+            if (instanced_)
+                glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(instances_.size() * sizeof(Instance)), instances_.data(),
+                             GL_DYNAMIC_DRAW);
         }
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         glUniformMatrix4fv(view_projection_, 1, GL_FALSE, view_projection(workload_, frame).data());
@@ -176,7 +181,8 @@ private:
         size_t offset = 0;
         for (size_t mesh = 0; mesh < arrays_.size(); offset += counts_[mesh++] * sizeof(Instance)) {
             glBindVertexArray(arrays_[mesh]);
-            for (GLuint column = 0; column < 4; ++column) add_attribute(3 + column, 4, sizeof(Instance), offset + 16 * column);
+            for (GLuint column = 0; column < 4; ++column)
+                add_attribute(3 + column, 4, sizeof(Instance), offset + 16 * column);
             add_attribute(7, 3, sizeof(Instance), offset + offsetof(Instance, color));
         }
     }
@@ -234,7 +240,8 @@ int main(int argc, char** argv) {
     EGLint count = 0;
     eglChooseConfig(display, wanted, &config, 1, &count);
     EGLSurface surface = eglCreateWindowSurface(display, config, window.id, nullptr);
-    if (!eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, EGL_NO_CONTEXT, version))) return 3;
+    if (!eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, EGL_NO_CONTEXT, version)))
+        return 3;
     eglSwapInterval(display, 0);
 
     Crowd crowd(*workload);
