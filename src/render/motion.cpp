@@ -1,6 +1,18 @@
 #include "render/motion.h"
 
 namespace kachel {
+namespace {
+
+/// Brings a copy of something that each item has up to date, from the changes since `version` if `log` has them all.
+template <class Value, class Read>
+void catch_up(std::vector<Value>& copy, const SceneState& scene, const ItemLog& log, uint64_t version, Read read) {
+    copy.resize(scene.items.size());
+    if (log.reaches_back_to(version))
+        return log.for_each_since(version, [&](uint32_t item) { copy[item] = read(item); });
+    for (size_t item = 0; item < copy.size(); ++item) copy[item] = read(item);
+}
+
+}  // namespace
 
 Result<BufferHandle> MotionHistory::previous_instances(Device& device, Queue& queue, const SceneState& scene,
                                                        const DrawList& list) {
@@ -28,11 +40,12 @@ void MotionHistory::remember(const SceneState& scene, const View& view, bool dra
     std::swap(last_, before_);
     const bool camera_moved = before_.view_projection.value_or(view.view_projection) != view.view_projection;
     last_.was_moving = drawn && before_.version > 0 && (camera_moved || scene.motion_version > before_.version);
-    if (scene.motion_version > last_.version) last_.world = scene.world;
+    if (scene.motion_version > last_.version)
+        catch_up(last_.world, scene, scene.moved, last_.version, [&](size_t item) { return scene.world[item]; });
     if (scene.pose_version > last_.version) last_.poses = scene.poses;
     if (scene.structure_version > last_.version) {
-        last_.serials.clear();
-        for (const SceneState::Item& item : scene.items) last_.serials.push_back(item.visible ? item.serial : 0);
+        catch_up(last_.serials, scene, scene.restructured, last_.version,
+                 [&](size_t item) { return scene.items[item].visible ? scene.items[item].serial : 0; });
     }
     last_.view_projection = view.view_projection;
     last_.version = scene.version;

@@ -4,6 +4,8 @@
 #include <random>
 
 #include "render/culling.h"
+#include "render/passes/shadow_fit.h"
+#include "scene/box_search.h"
 #include "stage.h"
 
 namespace kachel::test {
@@ -91,6 +93,63 @@ TEST_F(Crowds, CullingFindsWhatTestingEachBoxDoes) {
     }
     EXPECT_GT(through_the_tree, 300);
     EXPECT_GT(state.items.size(), 4096U);
+}
+
+TEST_F(Crowds, ASearchScoresFewOfThem) {
+    add_some(5000);
+    for (int commit = 0; commit < 2; ++commit) {
+        nudge(nodes[0]);
+        scene.commit();
+    }
+    const SceneState& state = *scene.state();
+    int visits = 0;
+    const auto top = [&](const Bounds& box) {
+        ++visits;
+        return box.max.y;
+    };
+    const BoxSearch search(state, top, [](size_t /*item*/, const Bounds& box) { return box.max.y; });
+    EXPECT_EQ(search.highest(-kInfinity), state.bounds.max.y);
+    EXPECT_LT(visits, 100);
+}
+
+TEST_F(Crowds, ShadowsAreFittedTheSameWithTheTreeAsWithout) {
+    add_some(3900);
+    const SceneState& state = *scene.state();
+    int through_the_tree = 0;
+    for (int round = 0; round < 200; ++round) {
+        edit();
+        scene.set_scopes(nodes[below(nodes.size())], ScopeMask::none());
+        scene.commit();
+        through_the_tree += state.tree.is_current();
+        SceneState flat;
+        flat.items = state.items;
+        flat.boxes = state.boxes;
+        flat.bounds = state.bounds;
+        for (const Light::Type type : {Light::Type::Directional, Light::Type::Spot}) {
+            // Inside a ball, which makes that a spot's fixture.
+            const Vec3 position = scene.transform(nodes[below(nodes.size())]).position;
+            const SceneState::PlacedLight light{{type}, position, glm::normalize(any_place()), ScopeMask::all()};
+            ASSERT_TRUE(ShadowFit::of(state, light, ScopeMask::all(), 256).view.view_projection ==
+                        ShadowFit::of(flat, light, ScopeMask::all(), 256).view.view_projection)
+                << round;
+        }
+    }
+    EXPECT_GT(through_the_tree, 150);
+}
+
+TEST_F(Crowds, MotionBlurIsThatOfADisplayWhichSawOnlyTheFrameBefore) {
+    settings.motion_blur = true;
+    add_some(1500);
+    draw();
+    for (int frame = 0; frame < 30; ++frame) {
+        Display fresh = *engine.create_display(display.size(), settings);
+        ASSERT_TRUE(*fresh.draw(scene));
+        edit();
+        for (int i = 0; i < 20; ++i) scene.set_position(nodes[below(40)], any_place() / 3.0F);
+        draw();
+        ASSERT_TRUE(*fresh.draw(scene));
+        ASSERT_EQ(max_difference(picture, *fresh.read_pixels()), 0) << "frame " << frame;
+    }
 }
 
 TEST_F(Crowds, ATreeThatWasStretchedIsSortedAgain) {

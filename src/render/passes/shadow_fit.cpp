@@ -4,6 +4,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "scene/box_search.h"
+
 namespace kachel {
 namespace {
 
@@ -26,16 +28,30 @@ Affine facing(Vec3 position, Vec3 direction) {
     return Affine::of(transform.matrix());
 }
 
+/// Of the corner that is farthest in `direction`. Unlike a sum of centre and size, rounding never makes it less for a
+/// box than for one inside it.
+float extent_along(const Bounds& box, Vec3 direction) {
+    const Vec3 terms = glm::max(direction * box.min, direction * box.max);
+    return terms.x + terms.y + terms.z;
+}
+
 /// In the light's own axes, around everything that can cast a shadow. A flat floor below all else cannot, and is often
 /// far larger than what stands on it.
 Bounds caster_bounds(const SceneState& scene, Vec3 direction, ScopeMask scopes) {
-    const Mat4 to_light = glm::transpose(facing(Vec3(0), direction).matrix());
+    const Affine axes = facing(Vec3(0), direction);
     const float ground =
         direction.y < 0 ? scene.bounds.min.y + 1e-5F * glm::length(scene.bounds.half_size()) : -kInfinity;
+    const auto farthest = [&](Vec3 way) {
+        const auto limit = [=](const Bounds& box) { return box.max.y > ground ? extent_along(box, way) : -kInfinity; };
+        const auto score = [&](size_t item, const Bounds& box) {
+            return (scene.items[item].scopes & scopes).any() ? limit(box) : -kInfinity;
+        };
+        return BoxSearch(scene, limit, score).highest(-kInfinity);
+    };
     Bounds casters;
-    for (size_t item = 0; item < scene.items.size(); ++item) {
-        const Bounds box = scene.boxes.get(item);
-        if (box.max.y > ground && (scene.items[item].scopes & scopes).any()) casters.add(box.transformed(to_light));
+    for (int axis = 0; axis < 3; ++axis) {
+        casters.min[axis] = -farthest(-axes.column(axis));
+        casters.max[axis] = farthest(axes.column(axis));
     }
     return casters.empty() ? Bounds{Vec3(-1), Vec3(1)} : casters;
 }
@@ -44,16 +60,16 @@ Bounds caster_bounds(const SceneState& scene, Vec3 direction, ScopeMask scopes) 
 /// which would otherwise put everything in shadow. 0 if it has none.
 float fixture_depth(const SceneState& scene, const SceneState::PlacedLight& placed) {
     const float scene_radius = glm::length(scene.bounds.half_size());
-    float depth = 0;
-    for (size_t item = 0; item < scene.items.size(); ++item) {
-        const Bounds box = scene.boxes.get(item);
-        if (box.empty() || glm::clamp(placed.position, box.min, box.max) != placed.position) continue;
-        if (glm::length(box.half_size()) > scene_radius * kLargestFixture) continue;
+    const auto limit = [&](const Bounds& box) {
+        return !box.empty() && glm::clamp(placed.position, box.min, box.max) == placed.position ? kInfinity : 0.0F;
+    };
+    const auto depth = [&](size_t /*item*/, const Bounds& box) {
+        if (glm::length(box.half_size()) > scene_radius * kLargestFixture) return 0.0F;
         const float far_side = glm::dot(box.center() - placed.position, placed.direction) +
                                glm::dot(box.half_size(), glm::abs(placed.direction));
-        depth = std::max({depth, far_side * 1.01F, scene_radius / kMaxSpotDepthRatio});
-    }
-    return depth;
+        return std::max(far_side * 1.01F, scene_radius / kMaxSpotDepthRatio);
+    };
+    return BoxSearch(scene, limit, depth).highest(0);
 }
 
 /// A box that holds still while the outermost caster moves a little, since a new fit changes every shadow.
