@@ -1,6 +1,8 @@
-add_executable(bench-frame frame.cpp)
-kachel_configure(bench-frame)
-target_link_libraries(bench-frame PRIVATE kachel::kachel)
+foreach(name frame wide)
+  add_executable(bench-${name} ${name}.cpp)
+  kachel_configure(bench-${name})
+  target_link_libraries(bench-${name} PRIVATE kachel::kachel)
+endforeach()
 
 # Kachel's side of the comparison. The other engines are built by peers/CMakeLists.txt.
 find_package(X11)
