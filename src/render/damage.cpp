@@ -1,7 +1,5 @@
 #include "render/damage.h"
 
-#include <cmath>
-
 namespace kachel {
 namespace {
 
@@ -28,9 +26,9 @@ bool project(const Bounds& box, const Mat4& view_projection, Bounds& projected) 
     std::array<Vec4, 8> corners;
     for (int index = 0; index < 8; ++index) corners[index] = view_projection * Vec4(box.corner(index), 1);
 
-    bool is_finite = true;
+    bool are_numbers = true;
     const auto add = [&](Vec4 clip) {
-        is_finite = is_finite && clip.w > 0 && std::isfinite(clip.x + clip.y + clip.w);
+        are_numbers = are_numbers && clip.w > 0 && std::isfinite(clip.x + clip.y + clip.w);
         projected.add(Vec3(clip) / clip.w);
     };
     const auto beyond_near = [](Vec4 clip) { return clip.z + clip.w; };
@@ -44,7 +42,7 @@ bool project(const Bounds& box, const Mat4& view_projection, Bounds& projected) 
                 add(glm::mix(corner, other, beyond_near(corner) / (beyond_near(corner) - beyond_near(other))));
         }
     }
-    return is_finite;
+    return are_numbers;
 }
 
 Rect tiles_around(const Bounds& device_box, Size size) {
@@ -60,13 +58,16 @@ Rect tiles_around(const Bounds& device_box, Size size) {
 
 }  // namespace
 
+bool Damage::may_see(const Bounds& box) const {
+    const Bounds padded = with_position_error(box);
+    return !is_finite(padded) || view_.frustum.touches(padded);
+}
+
 void Damage::add_hull(Span<const Bounds> boxes) {
     Bounds around;
     for (const Bounds& box : boxes) around.add(box);
-    if (around.empty()) return;
+    if (around.empty() || !may_see(around)) return;
     around = with_position_error(around);
-    const bool is_finite = std::isfinite(glm::length(around.half_size()));
-    if (is_finite && !view_.frustum.touches(around)) return;
 
     // Clipping each box on its own would lose what lies between them.
     if (!is_beyond_near_plane(around, view_.frustum)) boxes = {&around, 1};
@@ -74,7 +75,7 @@ void Damage::add_hull(Span<const Bounds> boxes) {
     const auto projects = [&](const Bounds& box) {
         return project(with_position_error(box), view_.view_projection, projected);
     };
-    const bool is_known = is_finite && std::all_of(boxes.begin(), boxes.end(), projects);
+    const bool is_known = is_finite(around) && std::all_of(boxes.begin(), boxes.end(), projects);
     if (is_known && !projected.empty()) rect_ = rect_.united(tiles_around(projected, size_));
     if (!is_known || rect_.size().area() > most_pixels_) rect_ = Rect::covering(size_);
 }

@@ -2,11 +2,21 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "render/view.h"
 
 /// From what has changed in a scene to the pixels that must be drawn again.
 namespace kachel {
+
+inline bool contains(const Bounds& outer, const Bounds& inner) {
+    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
+           inner.max.x <= outer.max.x && inner.max.y <= outer.max.y && inner.max.z <= outer.max.z;
+}
+
+inline bool is_finite(const Bounds& box) {
+    return std::isfinite(glm::length(box.half_size()));
+}
 
 /// Whether something that has changed since `version` lay or lies in a box that satisfies `matters`.
 template <class Matters>
@@ -29,6 +39,23 @@ bool any_change_since(const SceneState& scene, uint64_t version, Matters matters
     return false;
 }
 
+/// The same for a `matters` that is dear, and holds for a box if it holds for one inside it. Past the first few, the
+/// boxes that pass the cheaper `may_matter` are merged, and `matters` gets the box around them each time that their
+/// number doubles.
+template <class MayMatter, class Matters>
+bool any_change_since(const SceneState& scene, uint64_t version, MayMatter may_matter, Matters matters) {
+    constexpr size_t kOneByOne = 32;
+    size_t count = 0;
+    Bounds merged;
+    const bool found = any_change_since(scene, version, [&](const Bounds& box) {
+        if (contains(merged, box) || box.empty() || !may_matter(box)) return false;
+        if (++count <= kOneByOne || !is_finite(box)) return matters(box);
+        merged.add(box);
+        return (count & (count - 1)) == 0 && matters(merged);
+    });
+    return found || (!merged.empty() && matters(merged));
+}
+
 /// The convex hull of a few boxes.
 class Hull {
 public:
@@ -46,6 +73,7 @@ public:
     /// Past `most_pixels`, it counts as all of them.
     Damage(const View& view, Size size, uint64_t most_pixels) : view_(view), size_(size), most_pixels_(most_pixels) {}
 
+    bool may_see(const Bounds& box) const;
     void add(const Bounds& box) { add_hull({&box, 1}); }
     void add(const Hull& hull) { add_hull(hull.boxes()); }
     bool is_whole() const { return rect_ == Rect::covering(size_); }

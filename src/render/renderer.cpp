@@ -59,7 +59,8 @@ Rect Renderer::find_damage(const SceneState& scene, Size size) const {
         return whole;
     }
     Damage damage(view_, size, tracks_damage() ? size.area() : 0);
-    const bool is_whole = any_change_since(scene, drawn_->version, [&](const Bounds& box) {
+    const auto may_matter = [&](const Bounds& box) { return shadows_.texture() || damage.may_see(box); };
+    const bool is_whole = any_change_since(scene, drawn_->version, may_matter, [&](const Bounds& box) {
         damage.add(box);
         shadows_.add_shadows_of(box, scene, damage);
         return damage.is_whole();

@@ -64,6 +64,22 @@ TEST_F(Repaints, WithFourAMoveGoesThroughAPatchAndNoDepthOrSampleLeavesTheTile) 
     EXPECT_NEAR(double(copy.bytes.sampled), double(area) * 4, 1);
 }
 
+TEST_F(Repaints, ASwarmIsRepaintedAsOneAndThoseOutOfViewAreLeftOut) {
+    for (const bool has_shadows : {true, false}) {
+        settings.shadows = has_shadows;
+        std::vector<NodeId> swarm;
+        for (int index = 0; index < (has_shadows ? 90 : 180); ++index) {
+            const float aside = index < 90 ? 0 : index % 2 == 0 ? -50 : 50;
+            const Vec3 place(aside + 0.03F * float(index % 9), 0.002F * float(index), 0.3F);
+            swarm.push_back(scene.add_mesh(make_box(Vec3(0.02F)), paint, at(place)));
+        }
+        draw();
+        for (const NodeId node : swarm)
+            scene.set_position(node, scene.transform(node).position - Vec3(0.02F, 0.02F, 0));
+        expect_small_repaint();
+    }
+}
+
 TEST_F(Repaints, WhatLiesOutsideThePartIsNotDrawn) {
     settings.shadows = false;
     draw();

@@ -51,7 +51,8 @@ void Shadows::aim(const SceneState& scene, const std::vector<SceneState::PlacedL
 Rect Shadows::damage_in(const SceneState& scene, size_t tile) const {
     const Rect place = rect_of(tile);
     Damage damage(tiles_[tile].fit.view, place.size(), most_worth_repairing(place.size()));
-    const bool is_whole = any_change_since(scene, aimed_version_, [&](const Bounds& box) {
+    const auto may_matter = [&](const Bounds& box) { return damage.may_see(box); };
+    const bool is_whole = any_change_since(scene, aimed_version_, may_matter, [&](const Bounds& box) {
         damage.add(box);
         return damage.is_whole();
     });
