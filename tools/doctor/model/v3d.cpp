@@ -230,7 +230,7 @@ private:
         Batch& job = open_job(std::make_shared<const Canvas>(std::move(canvas)));
         Pass& pass = batches().pass_of(job, copy.kind);
         copy.describe(*batches().cause.event, pass);
-        pass.inputs[0].layers = 0;  // Its bytes are those of the load.
+        for (Image& input : pass.inputs) input.layers = 0;  // Its bytes are those of the load.
         job.area = copy.to;
         job.loads = copy.aspects;
         (resolves ? pass.resolved : job.stores) = copy.aspects;

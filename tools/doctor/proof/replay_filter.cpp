@@ -1,7 +1,7 @@
 #include "proof/replay_filter.h"
 
 #include <algorithm>
-#include <regex>
+#include <cctype>
 
 #include "proof/apitrace.h"
 #include "stream/api.h"
@@ -14,8 +14,14 @@ namespace {
 
 /// In the function's name, or in an enum's.
 bool names_an_extension(const std::string& printed_call) {
-    static const std::regex vendor("(AMD|ANGLE|APPLE|ARM|EXT|IMG|INTEL|KHR|MESA|NV|OES|OVR|QCOM)\\b");
-    return std::regex_search(printed_call, vendor);
+    for (const std::string_view vendor :
+         {"AMD", "ANGLE", "APPLE", "ARM", "EXT", "IMG", "INTEL", "KHR", "MESA", "NV", "OES", "OVR", "QCOM"}) {
+        for (size_t at = 0; (at = printed_call.find(vendor, at)) != std::string::npos;) {
+            const auto next = static_cast<unsigned char>(printed_call[at += vendor.size()]);
+            if (!std::isalnum(next) && next != '_') return true;
+        }
+    }
+    return false;
 }
 
 std::vector<GLuint> generated_names(const std::string& printed_call) {

@@ -1,8 +1,20 @@
 #pragma once
 
+#include <algorithm>
+
 #include "state/process_state.h"
 
 namespace kachel::doctor {
+
+/// Beyond any driver's limits, and small enough for sums and products. Only a context with no error checks passes more.
+inline Size bounded(Size size) {
+    return {std::clamp(size.width, 0, 1 << 16), std::clamp(size.height, 0, 1 << 16)};
+}
+
+/// Programs do set scissors of `INT_MAX`.
+inline Rect bounded(Rect rect) {
+    return rect.intersection({-(1 << 24), -(1 << 24), 1 << 25, 1 << 25});
+}
 
 /// One call of OpenGL ES that succeeded, being applied to the state.
 struct Step {
@@ -59,7 +71,7 @@ struct Step {
         }
     }
     Rect rect_at(int word) const {
-        return {call.i32(word), call.i32(word + 1), call.i32(word + 2), call.i32(word + 3)};
+        return bounded(Rect{call.i32(word), call.i32(word + 1), call.i32(word + 2), call.i32(word + 3)});
     }
 };
 

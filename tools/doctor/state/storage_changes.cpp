@@ -40,11 +40,12 @@ void allocate(Step& step, Storage& storage, const Allocation& allocation) {
     storage.allocated = step.origin;
     storage.is_external = false;
     storage.levels.clear();
+    const Size size = bounded(allocation.size);
     for (int level = 0; level < std::clamp(allocation.levels, 1, Storage::kMaxLevels); ++level) {
         const auto shrunk = [&](int side) { return std::max(1, side >> level); };
         const int layers = std::clamp(allocation.layers, 1, Storage::kMaxLayers);
-        storage.levels.push_back({{shrunk(allocation.size.width), shrunk(allocation.size.height)},
-                                  storage.target == GL_TEXTURE_3D ? shrunk(layers) : layers});
+        storage.levels.push_back(
+            {{shrunk(size.width), shrunk(size.height)}, storage.target == GL_TEXTURE_3D ? shrunk(layers) : layers});
     }
     step.process.outdate_targets();
     ++step.process.creations;
@@ -67,7 +68,7 @@ void transfer(Step& step, Transfer::Kind kind, Storage& storage, int level, int 
     if (!event.destination || layer < 0) return;
     event.destination.layers = std::max(1, std::min(layers, storage.levels[level].layers - layer));
     event.storage = &storage;
-    event.area = area;
+    event.area = bounded(area);
     event.pixel_type = pixel_type_of(step.call);
     event.is_complete = area == Rect::covering(event.destination.size);
     step.process.tell(&Observer::on_transfer, event);

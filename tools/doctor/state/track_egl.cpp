@@ -88,7 +88,7 @@ void take_surface_note(Step& step) {
     ContextState& gl = step.gl;
     Surface& surface = step.process.surfaces[note.word(surface_note::Surface)];
     surface.display = gl.display;
-    const Size size{note.i32(surface_note::Width), note.i32(surface_note::Height)};
+    const Size size = bounded(Size{note.i32(surface_note::Width), note.i32(surface_note::Height)});
     const bool is_window = note.word(surface_note::IsWindow) != 0;
     const auto update = [&](std::shared_ptr<Storage>& storage, GLenum format, const char* part) {
         if (format == 0 || (storage && storage->size() == size)) return;
@@ -124,7 +124,8 @@ void swap(Step& step) {
 
 void set_damage(Step& step) {
     const Span<const Rect> rectangles = step.call.payload<Rect>();
-    step.gl.damage.assign(rectangles.begin(), rectangles.end());
+    step.gl.damage.clear();
+    for (const Rect rectangle : rectangles) step.gl.damage.push_back(bounded(rectangle));
 }
 
 void export_image(ProcessState& process, const Record& call) {

@@ -158,6 +158,7 @@ void track_framebuffers(Handlers& handlers) {
         Framebuffer& framebuffer = bound_framebuffer(step.gl, step.call.u32(0));
         if (step.call.u32(1) == GL_FRAMEBUFFER_DEFAULT_WIDTH) framebuffer.default_size.width = step.call.i32(2);
         if (step.call.u32(1) == GL_FRAMEBUFFER_DEFAULT_HEIGHT) framebuffer.default_size.height = step.call.i32(2);
+        framebuffer.default_size = bounded(framebuffer.default_size);
         changed(step, framebuffer);
     };
     track_attachments(handlers);

@@ -30,7 +30,7 @@ void bind_texture(Step& step) {
 }
 
 Size size_at(const Step& step, int word) {
-    return {step.call.i32(word), step.call.i32(word + 1)};
+    return bounded(Size{step.call.i32(word), step.call.i32(word + 1)});
 }
 
 void allocate_immutable(Step& step, int levels, int samples, int layers) {
