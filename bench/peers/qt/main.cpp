@@ -83,5 +83,8 @@ int main(int argc, char** argv) {
         });
     }
     view.show();
-    return QGuiApplication::exec();
+    const int status = QGuiApplication::exec();
+    // Qt 6.4 uses freed memory when it deletes a scene with an effect, so only the window and its thread are ended.
+    view.destroy();
+    std::exit(status);
 }

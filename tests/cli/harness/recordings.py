@@ -7,7 +7,7 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -148,5 +148,9 @@ def recording(name: str) -> Path:
         if not trace.exists():
             if QT_PEER in recipe.command:
                 build_qt_peer()
-            record(recipe, trace)
+            # Others' programs sometimes hang or crash under apitrace. Nothing of Kachel's runs here.
+            with suppress(AssertionError, subprocess.TimeoutExpired):
+                record(recipe, trace)
+            if not trace.exists():
+                record(recipe, trace)
     return trace
