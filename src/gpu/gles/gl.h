@@ -74,9 +74,6 @@ struct Gl {
     // NOLINTEND(bugprone-macro-parentheses)
 };
 
-/// A wait this long means that the GPU has hung.
-inline constexpr GLuint64 kHungGpuNanoseconds = 300'000'000'000;
-
 /// GL takes offsets into buffers as pointers.
 inline const void* as_pointer(size_t offset) {
     return reinterpret_cast<const void*>(offset);  // NOLINT(performance-no-int-to-ptr)

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "gpu/gles/storage.h"
+#include "gpu/hung_gpu.h"
 
 namespace kachel::gles {
 namespace {
@@ -21,7 +22,8 @@ void UniformRing::begin_frame() {
 Result<void> UniformRing::wait() {
     GLsync& fence = frames_[(frame_ + 1) % frames_.size()].fence;
     if (!fence) return {};
-    const GLenum status = context_.gl().ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, kHungGpuNanoseconds);
+    const GLenum status =
+        context_.gl().ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, std::chrono::nanoseconds(kHungGpu).count());
     if (status == GL_TIMEOUT_EXPIRED || status == GL_WAIT_FAILED) {
         KACHEL_TRY(context_.gl().check("waiting for an earlier frame"));
         return fail(ErrorCode::Driver, "the GPU has stopped finishing frames");

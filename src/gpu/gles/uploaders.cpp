@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "gpu/gles/enums.h"
 #include "gpu/gles/storage.h"
+#include "gpu/hung_gpu.h"
 #include "gpu/sliced_uploader.h"
 
 namespace kachel::gles {
@@ -62,7 +63,7 @@ private:
     Result<void> finish() const {
         const Gl& gl = context_->gl();
         GLsync fence = gl.submit();
-        const GLenum status = gl.ClientWaitSync(fence, 0, kHungGpuNanoseconds);
+        const GLenum status = gl.ClientWaitSync(fence, 0, std::chrono::nanoseconds(kHungGpu).count());
         gl.DeleteSync(fence);
         if (status == GL_TIMEOUT_EXPIRED) return fail(ErrorCode::Driver, "the GPU did not finish an upload");
         return gl.check("waiting for an upload");
