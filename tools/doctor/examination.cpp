@@ -132,7 +132,7 @@ private:
         const bool is_alone = log.count() == frame_count_++;
         if (end.steady_frames <= 1 && is_alone) log.mark_all_as_startup();
         FrameTraffic frame = frames_.finish_frame();
-        frame.is_startup = !end.is_steady;
+        frame.is_startup = !end.is_steady();
         log.add(std::move(frame));
     }
 

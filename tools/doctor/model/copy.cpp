@@ -1,23 +1,6 @@
 #include "model/copy.h"
 
 namespace kachel::doctor {
-namespace {
-
-Aspects depth_stencil_of(const GlFormat& format) {
-    return (format.has_depth ? kDepth : 0) | (format.has_stencil ? kStencil : 0);
-}
-
-std::shared_ptr<Target> lone_target(const Image& image, Aspects aspects) {
-    auto target = std::make_shared<Target>();
-    target->size = image.size;
-    target->samples = image.samples;
-    target->draw_buffers = aspects & kColors;
-    target->attached = target->draw_buffers | depth_stencil_of(*image.format);
-    for (const int slot : SlotsOf(target->attached)) target->images[slot] = image;
-    return target;
-}
-
-}  // namespace
 
 Copy Copy::between(View source, Rect from, View destination, Rect to, Pass::Kind kind) {
     const Aspects depth_stencil = depth_stencil_of(*destination.image.format);
@@ -40,7 +23,7 @@ Copy Copy::of(Aspects some) const {
 }
 
 Canvas Copy::canvas() const {
-    const std::shared_ptr<Target> target = lone_target(destination.image, aspects);
+    const std::shared_ptr<Target> target = target_of(destination.image, aspects);
     if (blit) {
         target->framebuffer = blit->target->framebuffer;
         target->name = blit->target->name;
@@ -62,7 +45,7 @@ void Copy::describe(const Event& event, Pass& pass) const {
     part.defined = blit ? blit->defined : fills_destination() ? 0 : aspects;
     Image read = source.image;
     if (fills_destination()) read.size = from.size();  // A partial pass is priced by its share of its inputs already.
-    part.source = lone_target(read, aspects);
+    part.source = target_of(read, aspects);
     part.source_area = from;
     part.source_aspects = part.aspects = aspects;
     part.is_one_to_one = blit ? blit->is_one_to_one : from == to;

@@ -115,7 +115,7 @@ private:
     }
 
     void copy(const Event& event, Pass::Kind kind, const Image& source, const Image& destination, Rect area) {
-        Pass pass(event, target_of(destination), kind);
+        Pass pass(event, target_of(destination, depth_stencil_of(*destination.format) ? 0 : aspect_of(0)), kind);
         pass.add_input(source);
         pass.area = area;
         pass.only_copies = false;

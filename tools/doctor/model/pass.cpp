@@ -50,8 +50,6 @@ void Pass::touch(const Command& command, Aspects reads, Aspects writes, Aspects 
     first_read |= fresh & reads;
     defined |= fresh & command.defined;
     needed |= fresh & command.defined & ~replaces;
-    for (const int slot : SlotsOf(writes & ~written)) uses[slot].first_write = command.origin;
-    for (const int slot : SlotsOf(reads | writes)) uses[slot].last_use = command.origin;
     used |= reads | writes;
     written |= writes;
     invalidated &= ~(reads | writes);

@@ -20,8 +20,6 @@ struct Pass {
     };
     /// What the program did to one attachment.
     struct Use {
-        Origin first_write;  ///< Meaningful if it is in `written`.
-        Origin last_use;
         uint64_t id = 0;  ///< See `AttachmentUse::use_id`. The report gives it, to the slots of `images`.
     };
 

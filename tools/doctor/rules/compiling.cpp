@@ -62,7 +62,7 @@ public:
     }
 
     void on_frame_end(const FrameEnd& end) override {
-        if (end.is_steady && late_links_ > 0) {
+        if (end.is_steady() && late_links_ > 0) {
             ledger().add({&kLateCompile, 0, first_late_.origin, 0, Ledger::When::Ever}, [&] {
                 return Ledger::Text{first_late_.name(), fmt::format("The context that draws links {} in frame {}.",
                                                                     counted(late_links_, "program"), end.frame)};

@@ -5,7 +5,7 @@
 namespace kachel::doctor {
 
 std::string describe(const Image& image) {
-    return fmt::format("{} ({}, {}x{}{})", *image.name, image.format->name, image.size.width, image.size.height,
+    return fmt::format("{} ({}, {}{})", *image.name, image.format->name, text_of(image.size),
                        image.samples > 1 ? fmt::format(", {} samples", image.samples) : "");
 }
 

@@ -70,10 +70,9 @@ private:
         if (pass.store_bytes(slot) == 0) return;
         const auto bytes = uint64_t(double(pass.store_bytes(slot)) * double(all - used) / double(all));
         ledger().add({&kOversizedTarget, image.identity, pass.first, bytes}, [&] {
-            return Ledger::Text{
-                *image.name,
-                sentence(fmt::format("{} is stored whole, though {} draws in only {}x{} of it.", describe(image),
-                                     describe(pass), pass.viewports.width, pass.viewports.height))};
+            return Ledger::Text{*image.name,
+                                sentence(fmt::format("{} is stored whole, though {} draws in only {} of it.",
+                                                     describe(image), describe(pass), text_of(pass.viewports.size())))};
         });
         ledger().yield(kOversizedTarget, image.identity, kUnusedStore, pass.uses[slot].id);
     }

@@ -147,9 +147,10 @@ struct Synchronize : Event {
 
 struct FrameEnd {
     uint64_t frame = 0;
-    bool is_steady = false;
     uint64_t steady_frames = 0;  ///< Up to this one. Those before them are start-up, whatever was said then.
     Origin origin;
+
+    bool is_steady() const { return steady_frames > 0; }
 };
 
 /// Sees a process's calls in order. But for `on_call`, it hears nothing of a call that failed.

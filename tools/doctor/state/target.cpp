@@ -38,12 +38,16 @@ Aspects Target::with_packed_halves(Aspects aspects) const {
     return (aspects & kDepthStencil) && has_packed_depth_stencil() ? aspects | kDepthStencil : aspects;
 }
 
-TargetRef target_of(const Image& image) {
+Aspects depth_stencil_of(const GlFormat& format) {
+    return (format.has_depth ? kDepth : 0) | (format.has_stencil ? kStencil : 0);
+}
+
+std::shared_ptr<Target> target_of(const Image& image, Aspects aspects) {
     auto target = std::make_shared<Target>();
     target->size = image.size;
     target->samples = image.samples;
-    target->attached = (image.format->has_depth ? kDepth : 0) | (image.format->has_stencil ? kStencil : 0);
-    if (target->attached == 0) target->attached = target->draw_buffers = aspect_of(0);
+    target->draw_buffers = aspects & kColors;
+    target->attached = target->draw_buffers | depth_stencil_of(*image.format);
     for (const int slot : SlotsOf(target->attached)) target->images[slot] = image;
     return target;
 }

@@ -61,7 +61,9 @@ struct Target {
 using TargetRef = std::shared_ptr<const Target>;
 
 TargetRef target_of(const Framebuffer& framebuffer);
-/// For a pass that a driver makes by itself.
-TargetRef target_of(const Image& image);
+/// For a pass that a driver makes by itself. The image is in the colour slots of `aspects`, and in any that its format
+/// has.
+std::shared_ptr<Target> target_of(const Image& image, Aspects aspects);
+Aspects depth_stencil_of(const GlFormat& format);
 
 }  // namespace kachel::doctor

@@ -121,7 +121,7 @@ void Tracker::end_frame() {
     using Hindsight = FrameClock::Hindsight;
     if (clock_.hindsight() != Hindsight::None) startup_.restart(clock_.hindsight() == Hindsight::FirstWhole ? 1 : 0);
     const uint64_t steady_frames = startup_.end_frame({process_.creations, std::exchange(targets_, 0)});
-    process_.tell(&Observer::on_frame_end, FrameEnd{origin_.frame, steady_frames > 0, steady_frames, origin_});
+    process_.tell(&Observer::on_frame_end, FrameEnd{origin_.frame, steady_frames, origin_});
     process_.begin_frame();
     ++origin_.frame;
 }
